@@ -1,0 +1,1 @@
+"""The built-in checks, one module per family, and the engine that runs them."""

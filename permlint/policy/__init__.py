@@ -1,0 +1,1 @@
+"""What a team requires: config, expectations, suppressions and the baseline."""

@@ -1,0 +1,1 @@
+"""Settings files: finding, reading, validating, merging and editing them."""
