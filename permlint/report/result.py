@@ -15,6 +15,10 @@ class Location(NamedTuple):
     excerpt: str  # the masked source line, or the stretch of a long one around the span
     underline: tuple[int, int]  # offsets of the span in the excerpt
 
+    @property
+    def position(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}"
+
 
 class Result(NamedTuple):
     check: str

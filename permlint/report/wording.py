@@ -1,0 +1,54 @@
+"""Phrases that several formats share. They hold untrusted text, so each format still escapes them."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from permlint.report.result import Report
+
+OUTCOMES = {"allow": "runs without asking", "prompt": "asks first", "deny": "is denied"}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def call_text(tool: str, tool_input: Mapping[str, Any]) -> str:
+    """A call as `permlint explain` takes it: a bare command, `Tool(subject)` or `Tool`."""
+    if tool == "Bash" and "command" in tool_input:
+        return str(tool_input["command"])
+    subject = next((value for value in tool_input.values() if isinstance(value, str)), None)
+    return tool if subject is None else f"{tool}({subject})"
+
+
+def witness_text(witness: Mapping[str, Any]) -> str:
+    return f"`{call_text(witness['tool_name'], witness['tool_input'])}` {OUTCOMES[witness['decision']]}"
+
+
+def fix_text(fix: Mapping[str, Any]) -> str:
+    return f"{fix['description']} ({'--fix' if fix['safe'] else '--fix --unsafe-fixes'})"
+
+
+def summary_line(report: Report) -> str:
+    """Such as `2 errors in 1 file; 1 fixable (--fix); 3 notes hidden (--pedantic)`."""
+    listed = Counter(result.severity for result in report.results)
+    fixes = Counter(result.fix["safe"] for result in report.results if result.fix)
+    hidden = report.summary["note"] - listed["note"]
+    found = ", ".join(count(listed[level], level) for level in ("error", "warning", "note") if listed[level])
+    clauses = [f"{found or 'No problems'} in {count(report.summary['files'], 'file')}"]
+    clauses += [
+        f"{report.summary[state]:,} {state}"
+        for state in ("fixed", "suppressed", "baselined")
+        if report.summary.get(state)
+    ]
+    if fixes[True]:
+        clauses.append(f"{fixes[True]:,} fixable (--fix)")
+    elif fixes[False]:
+        clauses.append(f"{fixes[False]:,} fixable (--fix --unsafe-fixes)")
+    if hidden:
+        clauses.append(f"{count(hidden, 'note')} hidden (--pedantic)")
+    return "; ".join(clauses)
