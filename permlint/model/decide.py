@@ -1,0 +1,90 @@
+"""Claude Code's decision on a call, given the rules and the mode."""
+
+import json
+
+from permlint import data
+from permlint.model import tools
+from permlint.model.call import Call, Decision, Witness
+from permlint.model.file_access import decide_path
+from permlint.model.language import Glob
+from permlint.model.permissions import Permissions
+from permlint.model.rule import GUARDS, Rule
+from permlint.model.ruling import by_rules
+from permlint.model.shell.decide import decide_command
+from permlint.model.subjects import split_url, subject_of
+
+
+def decide(permissions: Permissions, call: Call) -> Decision:
+    return _under_mode(permissions.mode, _decide(permissions, call))
+
+
+def witness(permissions: Permissions, call: Call) -> Witness:
+    return Witness(call, decide(permissions, call).verdict)
+
+
+def _decide(permissions: Permissions, call: Call) -> Decision:
+    tool, subject = subject_of(permissions, call)
+    matched = permissions.matching(tool, subject)
+    # Guards on the whole tool or on a parameter come before the tool's own reading of its input.
+    first = [rule for rule in matched if rule.is_whole_tool] + _parameter_guards(permissions, call)
+    overriding = by_rules(first, GUARDS)
+    match tools.syntax_of(tool):
+        case "command":
+            own = decide_command(permissions, call)
+        case "path":
+            own = decide_path(permissions, tool, subject)
+        case _:
+            own = by_rules(matched) or _by_default(call)
+    if overriding is None or (own.verdict == "deny" and overriding.verdict != "deny"):
+        return own
+    return overriding._replace(lost=tuple(rule for rule in matched if rule is not overriding.rule))
+
+
+def _parameter_guards(permissions: Permissions, call: Call) -> list[Rule]:
+    name = tools.ALIASES.get(call.tool, call.tool)
+    primary = tools.PATTERNED[name].field if tools.syntax_of(name) in ("command", "path", "domain") else None
+    if all(key == primary for key in call.input):
+        return []
+    found = []
+    for rule in permissions.parameter_rules:
+        key, pattern = rule.parameter or ("", "")
+        value = call.input.get(key)
+        if rule.tool == name and key != primary and isinstance(value, str | int | float):
+            text = value if isinstance(value, str) else json.dumps(value)
+            if Glob(pattern.split("*")).matches(text):
+                found.append(rule)
+    return found
+
+
+def _by_default(call: Call) -> Decision:
+    name = tools.ALIASES.get(call.tool, call.tool)
+    if name == "WebFetch" and _is_preapproved(str(call.input.get("url"))):
+        return Decision("allow", "default", "Claude Code fetches from this documentation host unasked")
+    if name == "Agent" or name in tools.FACTS["free"]:
+        return Decision("allow", "default", f"{name} needs no permission")
+    return Decision("prompt", "no-rule", "no rule allows it")
+
+
+def _is_preapproved(url: str) -> bool:
+    address = "".join(split_url(url)) + "/"
+    return any(address.startswith(host + "/") for host in data.load("rules/access.yaml")["preapproved_hosts"])
+
+
+def _under_mode(mode: str, decision: Decision) -> Decision:
+    if decision.verdict != "prompt":
+        return decision
+    if mode == "dontAsk":
+        return decision._replace(
+            verdict="deny", reason=f"{decision.reason}, and dontAsk mode denies what would prompt"
+        )
+    if decision.rule is not None and decision.rule.kind == "ask":
+        return decision
+    if mode == "bypassPermissions":
+        return decision._replace(
+            verdict="allow", cause="mode", reason="bypassPermissions mode skips the prompt"
+        )
+    if mode == "auto":
+        return decision._replace(
+            cause="classifier", reason=f"{decision.reason}, so in auto mode a classifier decides"
+        )
+    return decision

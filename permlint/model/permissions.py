@@ -1,0 +1,115 @@
+"""The rules of all scopes, pooled and indexed, with the settings that bear on a decision."""
+
+import posixpath
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from permlint.model import tools
+from permlint.model.index import PrefixIndex
+from permlint.model.language import Language
+from permlint.model.place import Site
+from permlint.model.reach import Reach, reach_of
+from permlint.model.rule import Rule
+
+MODES = ("default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions")
+
+_Entry = tuple[int, Rule, Language]
+
+
+class Permissions:
+    def __init__(
+        self,
+        rules: Iterable[Rule],
+        site: Site,
+        settings: Mapping[str, Any] | None = None,
+        mode: str | None = None,
+    ) -> None:
+        """`settings` are the merged settings; `mode` overrides their `defaultMode`."""
+        self.rules = [rule for rule in rules if not rule.fault]
+        self.site = site
+        self.settings = settings or {}
+        mode = mode or self.setting("permissions", "defaultMode")
+        self.mode: str = mode if mode in MODES else "default"
+        self._indexes: dict[str, PrefixIndex[_Entry]] = {}
+
+    def with_rules(self, rules: Iterable[Rule]) -> "Permissions":
+        return Permissions(rules, self.site, self.settings, self.mode)
+
+    def with_mode(self, mode: str) -> "Permissions":
+        return Permissions(self.rules, self.site, self.settings, mode)
+
+    def setting(self, *keys: str) -> Any:
+        """A value of the merged settings, or None."""
+        value: Any = self.settings
+        for key in keys:
+            value = value.get(key) if isinstance(value, Mapping) else None
+        return value
+
+    @cached_property
+    def directories(self) -> list[str]:
+        """The working directories: the project, then `additionalDirectories`."""
+        listed = self.setting("permissions", "additionalDirectories")
+        extra = [folder for folder in listed if isinstance(folder, str)] if isinstance(listed, list) else []
+        return [self.site.project, *map(self.absolute, extra)]
+
+    def absolute(self, path: str, base: str | None = None) -> str:
+        """A path as a tool receives it, resolved against `base` or the project. Symlinks are not followed."""
+        if path == "~" or path.startswith("~/"):
+            path = self.site.home + path[1:]
+        elif path[1:3] in (":\\", ":/"):  # Claude Code matches C:\x as /c/x
+            path = "/" + path[0].lower() + path[2:].replace("\\", "/")
+        return "/" + posixpath.normpath(posixpath.join(base or self.site.project, path)).lstrip("/")
+
+    def is_in_working_directory(self, path: str) -> bool:
+        return any((path + "/").startswith(folder.rstrip("/") + "/") for folder in self.directories)
+
+    def reach(self, rule: Rule) -> Reach:
+        """What a rule matches here. It need not be one of these rules."""
+        if rule.content == "*":
+            return reach_of(rule, self.site, self.directories)
+        return reach_of(
+            rule, self.site, exemptions=self._exemptions.get(rule, ()) if self._exemptions else ()
+        )
+
+    def matching(self, tool: str, subject: str) -> list[Rule]:
+        """The rules of every kind that match a subject of this tool, in the order they were given."""
+        subject = tools.fold(tool, subject)
+        found = [entry for entry in self._index(tool).leading(subject) if entry[2].matches(subject)]
+        return [entry[1] for entry in sorted(found)]
+
+    def near(self, tool: str, language: Language) -> list[tuple[Rule, Language]]:
+        """The rules that may share a subject with a language, each with its own."""
+        return [entry[1:] for entry in sorted(self._index(tool).compatible(language.prefix))]
+
+    @cached_property
+    def parameter_rules(self) -> list[Rule]:
+        """The guards that can be read as `Tool(parameter:value)`."""
+        return [rule for rule in self.rules if rule.kind != "allow" and rule.parameter]
+
+    @cached_property
+    def _entries(self) -> dict[str, list[tuple[str, _Entry]]]:
+        entries: dict[str, list[tuple[str, _Entry]]] = {}
+        for number, rule in enumerate(self.rules):
+            for tool, language in self.reach(rule).items():
+                entries.setdefault(tool, []).append((language.prefix, (number, rule, language)))
+        return entries
+
+    def _index(self, tool: str) -> PrefixIndex[_Entry]:
+        if tool not in self._indexes:
+            self._indexes[tool] = PrefixIndex(self._entries.get(tool, ()))
+        return self._indexes[tool]
+
+    @cached_property
+    def _exemptions(self) -> dict[Rule, tuple[str, ...]]:
+        """For each path rule, the `!` patterns that follow it in the same list of the same file."""
+        later: dict[tuple[str, str, str], tuple[str, ...]] = {}
+        found = {}
+        for rule in reversed(self.rules):
+            if rule.content and rule.tool in ("Read", "Edit"):
+                source = (rule.place.file, rule.kind, rule.tool)
+                if rule.is_exemption:
+                    later[source] = (rule.content[1:], *later.get(source, ()))
+                elif source in later:
+                    found[rule] = later[source]
+        return found

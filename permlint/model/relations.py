@@ -1,0 +1,117 @@
+"""Comparing rules by the calls they match. Cover is claimed only where it is proved."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from permlint.model.call import Call
+from permlint.model.language import Glob, Language
+from permlint.model.permissions import Permissions
+from permlint.model.rule import Kind, Rule
+from permlint.model.search import Undecided, generic_instances, texts
+from permlint.model.subjects import call_for, fillers_for, shape_of
+
+__all__ = ["Undecided", "calls", "covering", "covers", "overlapping", "overlaps"]
+
+
+def calls(
+    permissions: Permissions,
+    inside: Sequence[Rule],
+    outside: Iterable[Rule] = (),
+    tools: Collection[str] = (),
+) -> Iterator[Call]:
+    """Calls that every `inside` rule matches and no `outside` rule does, the most believable first.
+
+    To yield none proves that there is none; past the budget it raises Undecided. `tools` narrows the search.
+    """
+    wanted = [permissions.reach(rule) for rule in inside]
+    unwanted = [permissions.reach(rule) for rule in outside]
+    for tool in wanted[0]:
+        if all(tool in reach for reach in wanted) and (not tools or tool in tools):
+            languages = [reach[tool] for reach in wanted]
+            stem = max((language.prefix for language in languages), key=len)
+            others = [reach[tool] for reach in unwanted if tool in reach and _may_meet(reach[tool], stem)]
+            if all(_may_meet(language, stem) for language in languages):
+                for subject in texts(languages, others, shape_of(tool), fillers_for(tool)):
+                    yield call_for(permissions, tool, subject)
+
+
+def overlaps(permissions: Permissions, first: Rule, second: Rule) -> Call | None:
+    """A call that both rules match. None if there is none, or none was found within the budget."""
+    try:
+        return next(calls(permissions, [first, second]), None)
+    except Undecided:
+        return None
+
+
+def overlapping(permissions: Permissions, rule: Rule, kinds: Collection[Kind]) -> list[Rule]:
+    """The other rules of these kinds that may share a call with `rule`: a superset, read from the index."""
+    near = (
+        other for tool, own in permissions.reach(rule).items() for other, _ in permissions.near(tool, own)
+    )
+    return list(dict.fromkeys(other for other in near if other.kind in kinds and other != rule))
+
+
+def covers(permissions: Permissions, wide: Rule, narrow: Rule) -> bool:
+    """Whether `wide` is proved to match every call that `narrow` does."""
+    theirs = permissions.reach(wide)
+    own = permissions.reach(narrow)
+    return bool(own) and all(tool in theirs and _is_covered(tool, own[tool], [theirs[tool]]) for tool in own)
+
+
+def covering(
+    permissions: Permissions,
+    rule: Rule,
+    kinds: Collection[Kind],
+    tools: Collection[str] = (),
+    without: Collection[Rule] = (),
+) -> list[Rule] | None:
+    """A few other rules of these kinds that together match every call of `rule`; None unless that is proved.
+
+    Only calls of `tools` count, if given, and the rules in `without` are not used.
+    """
+
+    def usable(other: Rule) -> bool:
+        return other.kind in kinds and other != rule and other not in without
+
+    found: list[Rule] = []
+    for tool, own in permissions.reach(rule).items():
+        if tools and tool not in tools:
+            continue
+        # Nearly every rule has an instance that nothing else matches, which settles the matter.
+        takers = []
+        for instance in generic_instances(own):
+            taken_by = list(filter(usable, permissions.matching(tool, instance)))
+            if not taken_by:
+                return None
+            takers.append(taken_by)
+        pool = {other: permissions.reach(other)[tool] for taken_by in takers for other in taken_by}
+        if not (isinstance(own, Glob) and all(isinstance(language, Glob) for language in pool.values())):
+            pool |= {other: language for other, language in permissions.near(tool, own) if usable(other)}
+        fewest = _fewest(tool, own, pool, sorted(takers[0], key=lambda other: other not in found))
+        if fewest is None:
+            return None
+        found += [other for other in fewest if other not in found]
+    return found if found and overlaps(permissions, rule, rule) else None  # an empty rule is not "covered"
+
+
+def _fewest(tool: str, own: Language, pool: dict[Rule, Language], likely: list[Rule]) -> list[Rule] | None:
+    for rule in likely:
+        if _is_covered(tool, own, [pool[rule]]):
+            return [rule]
+    if not _is_covered(tool, own, list(pool.values())):
+        return None
+    needed = dict(pool)
+    for rule in reversed(pool):
+        if _is_covered(tool, own, [language for other, language in needed.items() if other != rule]):
+            del needed[rule]
+    return list(needed) or None
+
+
+def _is_covered(tool: str, own: Language, others: list[Language]) -> bool:
+    try:
+        return own in others or next(texts([own], others, shape_of(tool)), None) is None
+    except Undecided:
+        return False
+
+
+def _may_meet(language: Language, stem: str) -> bool:
+    return stem.startswith(language.prefix) or language.prefix.startswith(stem)
