@@ -1,0 +1,109 @@
+"""Finding and masking secrets, in rules, commands, messages and raw source lines alike."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from permlint import data
+
+MASK = "•"  # not `*`, which would turn a masked rule into a wider one
+_CLOSING = " \t\r\n\\*:,)}]"  # the syntax around a value, such as the `:*)` that ends a rule
+_NEARBY = 200
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    kind: str  # with its article: "a GitHub token"
+    certain: bool  # false for what is worth masking but may be a throw-away or no secret at all
+
+
+def mask(text: str) -> str:
+    """`text` with its secrets blotted out. Length and line ends stay, so offsets remain valid."""
+    pieces: list[str] = []
+    done = 0
+    for secret in find(text):
+        pieces += text[done : secret.start], re.sub(r"[^\r\n]", MASK, text[secret.start : secret.end])
+        done = secret.end
+    return "".join(pieces) + text[done:]
+
+
+def find(text: str) -> list[Secret]:
+    """The secrets in `text`, in order and without overlaps."""
+    secrets: list[Secret] = []
+    for secret in sorted(_candidates(text), key=lambda found: found.start):
+        if secrets and secret.start < secrets[-1].end:
+            first = secrets.pop()
+            secret = first._replace(end=max(first.end, secret.end), certain=first.certain or secret.certain)
+        secrets.append(secret)
+    return secrets
+
+
+def _candidates(text: str) -> Iterator[Secret]:
+    lowered = text.lower()
+    for number in sorted({number for trigger, number in _triggers() if trigger in lowered}):
+        shape = _knowledge()["shapes"][number]
+        for match in _regex(shape["pattern"]).finditer(text):
+            written = match[match.lastindex or 0]
+            value = written.rstrip(_CLOSING)
+            if value and not _regex(_knowledge()["stand_in"]).search(value):
+                start = match.start(match.lastindex or 0)
+                nearby = text[max(0, start - _NEARBY) : start + _NEARBY]
+                yield Secret(
+                    start, start + len(value), shape["kind"], _is_real(value, shape["grade"], nearby)
+                )
+
+
+def _is_real(value: str, grade: str, nearby: str) -> bool:
+    if _regex(_knowledge()["made_up"]).search(value):
+        return False
+    if value.startswith("eyJ"):
+        return not _is_public_jwt(value)
+    if grade == "password":
+        return _is_chosen_password(value, nearby)
+    return grade == "issued" or _looks_generated(value)
+
+
+def _looks_generated(value: str) -> bool:
+    """Names and words fall apart at their separators; a generated value has a long jumbled run."""
+    return " " not in value and any(
+        not run.isdigit() and (not run.isalpha() or 4 <= sum(map(str.isupper, run)) <= len(run) - 4)
+        for run in re.findall(r"[A-Za-z0-9]{8,}", value)
+    )
+
+
+def _is_chosen_password(value: str, nearby: str) -> bool:
+    if len(value) < 6 or " " in value or _regex(_knowledge()["default_password"]).fullmatch(value):
+        return False
+    is_local = "localhost" in nearby or "127.0.0.1" in nearby
+    plain = r"[A-Za-z][a-z_-]*[\d!@]*" if is_local else r"[A-Za-z][a-z_.-]{0,14}"
+    return not re.fullmatch(plain, value)
+
+
+def _is_public_jwt(token: str) -> bool:
+    """Supabase's anonymous keys are made to be published, and its local ones are the same everywhere."""
+    from base64 import urlsafe_b64decode
+
+    encoded = re.sub(r"[^A-Za-z0-9_-]", "", token.partition(".")[2].partition(".")[0])
+    claims = urlsafe_b64decode(encoded + "A" * (-len(encoded) % 4))
+    return b'"anon"' in claims or b'"supabase-demo"' in claims
+
+
+def _knowledge() -> Any:
+    return data.load("rules/secrets.yaml")
+
+
+@cache
+def _triggers() -> list[tuple[str, int]]:
+    return [
+        (word, number) for number, shape in enumerate(_knowledge()["shapes"]) for word in shape["triggers"]
+    ]
+
+
+@cache
+def _regex(pattern: str) -> re.Pattern[str]:
+    # A fragment may use those before it, so the last are spliced in first.
+    for name, fragment in reversed(_knowledge()["fragments"].items()):
+        pattern = pattern.replace(f"<{name}>", fragment)
+    return re.compile(pattern)
