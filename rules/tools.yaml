@@ -1,17 +1,16 @@
 # Claude Code's built-in tools.
 release: 2.1.358
 
-# Tools whose rules take a pattern. `field` is the input that the pattern is matched against. A tool with
-# `rules_under` has its path rules written under another name; `Tool(path)` loads and is never consulted.
+# Tools whose rules take a pattern. `field` is the input that the pattern is matched against.
 patterned:
   Bash: {syntax: command, field: command}
   PowerShell: {syntax: command, field: command, ignores_case: true}
   Read: {syntax: path, field: file_path, ignores_case: true}
-  Grep: {syntax: path, field: path, ignores_case: true, rules_under: Read}
-  Glob: {syntax: path, field: path, ignores_case: true, rules_under: Read}
+  Grep: {syntax: path, field: path, ignores_case: true}
+  Glob: {syntax: path, field: path, ignores_case: true}
   Edit: {syntax: path, field: file_path, ignores_case: true, writes: true}
-  Write: {syntax: path, field: file_path, ignores_case: true, writes: true, rules_under: Edit}
-  NotebookEdit: {syntax: path, field: notebook_path, ignores_case: true, writes: true, rules_under: Edit}
+  Write: {syntax: path, field: file_path, ignores_case: true, writes: true}
+  NotebookEdit: {syntax: path, field: notebook_path, ignores_case: true, writes: true}
   WebFetch: {syntax: domain, field: url, ignores_case: true}
   Agent: {syntax: agent, field: subagent_type}
   Skill: {syntax: skill, field: skill}
@@ -27,6 +26,9 @@ free: [
   ScheduleWakeup, SendFeedback, SendMessage, SendUserFile, SendUserMessage, SetGoal,
   ShowOnboardingRolePicker, SubagentHandback, TaskCreate, TaskGet, TaskList, TaskStop, TaskUpdate,
   TodoWrite, ToolSearch, WaitForMcpServers, RefreshMcpTools, StructuredOutput, REPL, ProposeGoal, Cd]
+
+# For these, `Tool(path)` loads and is never consulted: their paths are written under another name.
+path_rules_under: {Write: Edit, MultiEdit: Edit, NotebookEdit: Edit, Grep: Read, Glob: Read}
 
 # The tools that a path rule reaches, by its name and list.
 path_reach:

@@ -1,6 +1,6 @@
 """Comparing rules by the calls they match. Cover is claimed only where it is proved."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from permlint.model.call import Call
 from permlint.model.language import Glob, Language
@@ -62,15 +62,15 @@ def covering(
     rule: Rule,
     kinds: Collection[Kind],
     tools: Collection[str] = (),
-    without: Collection[Rule] = (),
+    where: Callable[[Rule], bool] | None = None,
 ) -> list[Rule] | None:
     """A few other rules of these kinds that together match every call of `rule`; None unless that is proved.
 
-    Only calls of `tools` count, if given, and the rules in `without` are not used.
+    Only calls of `tools` count, if given, and only rules that `where` accepts are used.
     """
 
     def usable(other: Rule) -> bool:
-        return other.kind in kinds and other != rule and other not in without
+        return other.kind in kinds and other != rule and (where is None or where(other))
 
     found: list[Rule] = []
     for tool, own in permissions.reach(rule).items():

@@ -15,7 +15,6 @@ class Tool(NamedTuple):
     field: str
     ignores_case: bool = False
     writes: bool = False
-    rules_under: str | None = None
 
 
 PATTERNED = {name: Tool(**facts) for name, facts in FACTS["patterned"].items()}

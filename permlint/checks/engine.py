@@ -1,0 +1,35 @@
+"""Runs checks on a project, so that one cause gives one finding."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from permlint.checks.api import Check, Finding, Level
+from permlint.settings.project import Project
+
+
+class Raised(NamedTuple):
+    check: str
+    level: Level
+    finding: Finding
+
+
+def run_checks(project: Project, checks: Mapping[str, Check], selected: Iterable[str]) -> list[Raised]:
+    """The findings of the selected checks. A check that they yield to runs even when it is not selected."""
+    found: dict[str, list[Finding]] = {}
+
+    def findings_of(name: str) -> list[Finding]:
+        if name not in found:
+            found[name] = []  # ends a cycle of checks that yield to each other
+            own = list(checks[name].run(project))
+            if own and checks[name].yields_to:
+                stronger = (other for other in checks[name].yields_to if other in checks)
+                taken = {finding.place for other in stronger for finding in findings_of(other)}
+                own = [finding for finding in own if finding.place not in taken]
+            found[name] = own
+        return found[name]
+
+    return [
+        Raised(name, finding.level or checks[name].level, finding)
+        for name in selected
+        for finding in findings_of(name)
+    ]

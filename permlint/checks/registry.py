@@ -1,0 +1,34 @@
+"""The built-in checks."""
+
+from functools import cache
+
+from permlint.checks.api import Check
+from permlint.checks.inert import nearest
+from permlint.errors import PermlintError
+
+# Modules of this package. Every check that one defines is picked up.
+FAMILIES = (
+    "rule_syntax",
+    "rule_patterns",
+    "rule_tools",
+    "rule_commands",
+    "shadowing",
+    "redundancy",
+)
+
+
+@cache
+def builtin_checks() -> dict[str, Check]:
+    modules = [__import__(f"permlint.checks.{name}", fromlist=["*"]) for name in FAMILIES]
+    return {
+        value.id: value for module in modules for value in vars(module).values() if isinstance(value, Check)
+    }
+
+
+def known_check(name: str) -> Check:
+    checks = builtin_checks()
+    if name not in checks:
+        near = nearest(name, checks)
+        hint = f"did you mean `{near}`?" if near else "`permlint rules` lists them"
+        raise PermlintError(f"there is no check `{name}`; {hint}")
+    return checks[name]

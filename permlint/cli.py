@@ -1,0 +1,48 @@
+"""The `permlint` command: picks a subcommand, and turns expected failures into exit statuses."""
+
+import io
+import os
+import sys
+
+from permlint.errors import PermlintError
+
+# Each is a module of permlint.commands with `main(arguments) -> int`. Only the one that runs is imported.
+COMMANDS = {
+    "explain": "show how a call is decided, or the policy in force",
+    "rules": "list the checks, or document one",
+}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    name = "lint"
+    if arguments and arguments[0] in COMMANDS:
+        name, *arguments = arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status: int = __import__(f"permlint.commands.{name}", fromlist=["main"]).main(arguments)
+        sys.stdout.flush()
+    except SystemExit as stop:  # argparse has printed the help or a usage error
+        return int(stop.code or 0)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # else the flush at exit fails too
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    except (PermlintError, OSError) as error:
+        return _fail(error)
+    return status
+
+
+def _fail(error: Exception) -> int:
+    from permlint.knowledge.secrets import mask
+    from permlint.report.terminal import printable
+
+    is_about_file = isinstance(error, OSError) and error.filename
+    cause = (
+        f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and is_about_file else str(error)
+    )
+    print(f"permlint: {printable(mask(cause))}", file=sys.stderr)
+    return 2

@@ -1,0 +1,106 @@
+"""Find the silent mistakes in Claude Code's permission settings."""
+
+import argparse
+import sys
+
+from permlint import __version__
+from permlint.checks.api import LEVELS
+from permlint.checks.registry import builtin_checks, known_check
+from permlint.cli import COMMANDS
+from permlint.commands.options import add_context_options, context_of, new_parser
+from permlint.linter import Options, fails, lint_targets, report_of
+from permlint.model.tools import RELEASE
+from permlint.report.formats import FORMATS, render
+from permlint.report.result import Report
+from permlint.report.terminal import wants_colour
+from permlint.settings.discover import find_targets
+
+_EXAMPLES = """examples:
+  permlint .claude/
+  permlint --fix --pedantic .claude/settings.local.json
+  permlint --format sarif --output permlint.sarif .
+
+exit status: 0 clean, 1 findings, 2 bad usage or unreadable input"""
+
+
+def main(argv: list[str]) -> int:
+    arguments = _parser().parse_intermixed_args(argv)
+    options = _options(arguments)
+    targets = find_targets(arguments.paths or ["."], arguments.scope)
+    outcomes = lint_targets(targets, context_of(arguments), options)
+    if arguments.diff:
+        patch = "".join(outcome.patch for outcome in outcomes)
+        _emit(patch, arguments.output)
+        return int(bool(patch))
+    report = report_of(outcomes)
+    if arguments.format == "sarif":
+        report = _with_docs(report)
+    _emit(
+        render(report, arguments.format, not arguments.output and wants_colour(sys.stdout)), arguments.output
+    )
+    return int(fails(report, arguments.fail_on))
+
+
+def _parser() -> argparse.ArgumentParser:
+    others = "".join(f"  {name:9}{summary}\n" for name, summary in COMMANDS.items())
+    parser = new_parser("", __doc__, f"other commands (each takes --help):\n{others}\n{_EXAMPLES}")
+    parser.usage = "permlint [OPTION ...] [PATH ...]\n       permlint COMMAND ..."
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="a file, a .claude folder or a tree (default: .)")
+    add("--version", action="version", version=f"permlint {__version__} (models Claude Code {RELEASE})")
+    add("--format", choices=FORMATS, default="text", metavar="FORMAT", help=", ".join(FORMATS))
+    add("--output", metavar="FILE", help="write the report here")
+    add(
+        "--select", action="append", default=[], metavar="IDS", help="run only these checks (comma-separated)"
+    )
+    add("--ignore", action="append", default=[], metavar="IDS", help="skip these checks")
+    add("--pedantic", action="store_true", help="list notes too, and with --fix, fix them")
+    add(
+        "--fail-on",
+        choices=(*LEVELS, "never"),
+        default="warning",
+        metavar="LEVEL",
+        help="exit 1 from this level up: error, warning (default), note, never",
+    )
+    add(
+        "--scope",
+        choices=("project", "local", "user", "managed"),
+        metavar="SCOPE",
+        help="lint the files as project, local, user or managed settings",
+    )
+    add("--fix", action="store_true", help="apply the fixes that can grant nothing new")
+    add(
+        "--unsafe-fixes", action="store_true", help="with --fix or --diff, also those that guess or may grant"
+    )
+    add("--diff", action="store_true", help="print the fixes as a diff, and write nothing")
+    add_context_options(parser)
+    return parser
+
+
+def _options(arguments: argparse.Namespace) -> Options:
+    def ids(lists: list[str]) -> tuple[str, ...]:
+        return tuple(
+            dict.fromkeys(known_check(name.strip()).id for name in ",".join(lists).split(",") if name)
+        )
+
+    return Options(
+        select=ids(arguments.select),
+        ignore=ids(arguments.ignore),
+        pedantic=arguments.pedantic or arguments.fail_on == "note",
+        fixes=("unsafe" if arguments.unsafe_fixes else "safe") if arguments.fix or arguments.diff else None,
+        write=arguments.fix and not arguments.diff,
+    )
+
+
+def _with_docs(report: Report) -> Report:
+    from permlint.report.reference import check_doc
+
+    return report._replace(checks={name: check_doc(check) for name, check in builtin_checks().items()})
+
+
+def _emit(text: str, output: str | None) -> None:
+    if output is None:
+        sys.stdout.write(text)
+        return
+    with open(output, "w", encoding="utf-8", errors="backslashreplace") as file:
+        file.write(text)

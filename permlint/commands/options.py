@@ -1,0 +1,27 @@
+"""What the subcommands' command lines have in common."""
+
+import argparse
+
+from permlint.settings.discover import context_files
+from permlint.settings.document import Document
+
+
+def new_parser(name: str, description: str | None, epilog: str) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        prog=f"permlint {name}".strip(),
+        description=description,
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+
+
+def add_context_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("settings outside the project (none are read by default)")
+    group.add_argument("--user-settings", metavar="FILE", help="judge beside these user settings")
+    group.add_argument("--managed-settings", metavar="FILE", help="judge beside these managed settings")
+    group.add_argument("--machine", action="store_true", help="use this machine's user and managed settings")
+
+
+def context_of(arguments: argparse.Namespace) -> list[Document]:
+    return context_files(arguments.user_settings, arguments.managed_settings, arguments.machine)
