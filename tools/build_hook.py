@@ -14,9 +14,11 @@ class DataHook(BuildHookInterface):
             return
         sys.path.insert(0, self.root)
         from permlint import data
+        from permlint.settings import validate
 
         shutil.rmtree(data.COMPILED, ignore_errors=True)
         for source in Path(self.root).glob("rules/**/*.yaml"):
             data.load(source.relative_to(self.root).as_posix())
+        validate.generated_path()
         for folder in ("rules", "schemas", ".compiled"):
             build_data["force_include"][str(Path(self.root, folder))] = f"permlint/{folder}"

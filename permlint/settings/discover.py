@@ -1,0 +1,129 @@
+"""Finds the projects under the paths that someone names, and loads them."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+from permlint.errors import PermlintError
+from permlint.model.place import Scope
+from permlint.settings import layout
+from permlint.settings.disk import read_bytes, unreadable
+from permlint.settings.document import Document
+from permlint.settings.layout import Source, Target
+from permlint.settings.project import Project
+
+__all__ = ["Source", "Target", "context_files", "find_targets", "load_document", "load_project", "project_at"]
+
+_SKIPPED = frozenset({".git", ".claude", "node_modules", "site-packages", "__pycache__"})
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+_MANAGED_FOLDERS = {
+    "darwin": "/Library/Application Support/ClaudeCode",
+    "win32": r"C:\Program Files\ClaudeCode",
+}
+
+
+def find_targets(paths: Iterable[str], scope: Scope | None = None) -> list[Target]:
+    """One target for each project, in path order. `scope` overrides the scope of the settings files."""
+    found: dict[str, Target] = {}
+    for given in paths:
+        targets = [target for target in _targets_at(given, scope) if target.files]
+        if not targets and not _is_own_file(given):
+            raise PermlintError(f"no Claude Code settings in {given}")
+        for target in targets:
+            known = found.get(target.name)
+            found[target.name] = _joined(known, target) if known else target
+    return [found[name] for name in sorted(found)]
+
+
+def context_files(
+    user: str | None = None, managed: str | None = None, machine: bool = False
+) -> list[Document]:
+    """The user and managed settings that projects are judged beside."""
+    sources: list[Source] = []
+    if managed is not None:
+        sources += _named_context(managed, "managed", layout.MANAGED)
+    elif machine:
+        sources += layout.managed_target(_MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")).files
+    if user is not None:
+        sources += _named_context(user, "user", layout.SETTINGS)
+    elif machine and os.path.lexists(path := os.path.join(layout.user_folder(), layout.SETTINGS)):
+        sources.append(Source(path, "user"))
+    return [load_document(source).or_refuse() for source in sources]
+
+
+def load_document(source: Source) -> Document:
+    return Document(source.path, read_bytes(source.path), source.scope, source.kind)
+
+
+def load_project(target: Target, context: Sequence[Document] = ()) -> Project:
+    beside = [*context, *map(load_document, target.beside)]
+    return Project(target.root, [load_document(source) for source in target.files], beside)
+
+
+def project_at(folder: str, context: Sequence[Document] = ()) -> Project:
+    """The settings of a session started in `folder`, of which there may be none."""
+    root = os.path.abspath(folder)
+    if os.path.basename(root) == ".claude":
+        root = os.path.dirname(root)
+    if not os.path.isdir(root):
+        raise PermlintError(f"{folder} is not a folder")
+    sources = layout.settings_in(os.path.join(root, ".claude"))
+    return Project(root, [load_document(source).or_refuse() for source in sources], context)
+
+
+def _targets_at(given: str, scope: Scope | None) -> list[Target]:
+    path = os.path.abspath(given)
+    try:
+        os.stat(given)
+    except OSError as error:
+        raise unreadable(given, error) from None
+    if _is_own_file(path):
+        return _walk(os.path.dirname(path), scope)
+    if not os.path.isdir(path):
+        return [layout.file_target(path, scope)]
+    if whole := layout.folder_target(path, scope):
+        return [whole]
+    return _walk(path, scope)
+
+
+def _is_own_file(path: str) -> bool:
+    """permlint's config or baseline, which pre-commit names when it changes. It stands for its folder."""
+    return os.path.basename(path).startswith(".permlint") and os.path.isfile(path)
+
+
+def _walk(top: str, scope: Scope | None) -> list[Target]:
+    targets: list[Target] = []
+    pending = [top]
+    while pending:
+        folder = pending.pop()
+        try:
+            with os.scandir(folder) as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError as error:
+            if folder == top:
+                raise unreadable(top, error) from None
+            continue  # such as a volume that belongs to a container
+        if folder != top and not _ENVIRONMENT_MARKS.isdisjoint(entries):
+            continue
+        targets += layout.targets_in(folder, entries, scope)
+        pending += (
+            entry.path
+            for name, entry in entries.items()
+            if name not in _SKIPPED and entry.is_dir(follow_symlinks=False)
+        )
+    return targets
+
+
+def _joined(one: Target, other: Target) -> Target:
+    files = tuple(dict.fromkeys(one.files + other.files))
+    beside = tuple(source for source in dict.fromkeys(one.beside + other.beside) if source not in files)
+    return one._replace(files=files, beside=beside)
+
+
+def _named_context(given: str, scope: Scope, usual_name: str) -> Sequence[Source]:
+    path = os.path.abspath(given)
+    if scope == "managed":
+        folder = os.path.dirname(path) if os.path.basename(path) in (usual_name, layout.DROP_INS) else path
+        if os.path.exists(path) and os.path.isdir(folder) and (files := layout.managed_target(folder).files):
+            return files
+    return [Source(os.path.join(path, usual_name) if os.path.isdir(path) else path, scope)]

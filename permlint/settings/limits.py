@@ -1,0 +1,35 @@
+"""How much permlint is willing to read. The largest real settings file seen has 30 KB and 1,042 rules."""
+
+from typing import Any
+
+MAX_BYTES = 2 * 1024 * 1024  # Claude Code stops here too
+MAX_DEPTH = 64
+MAX_VALUES = 100_000
+MAX_RULES = 25_000
+MAX_FRONTMATTER = 32 * 1024  # characters; YAML is far slower to parse than JSON
+
+TOO_LARGE = f"it is larger than {MAX_BYTES >> 20} MB"
+TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
+TOO_MANY_VALUES = f"it holds more than {MAX_VALUES:,} values"
+TOO_MANY_RULES = f"it holds more than {MAX_RULES:,} rules"
+TOO_MUCH_FRONTMATTER = f"its frontmatter is larger than {MAX_FRONTMATTER >> 10} KB"
+
+
+class OverLimit(Exception):
+    """The message says which limit a file is past."""
+
+
+def check_shape(value: Any) -> None:
+    """Raise `OverLimit` for a JSON value that is too deep or too wide."""
+    level, count = [value], 0
+    for _ in range(MAX_DEPTH + 1):
+        containers = [item for item in level if isinstance(item, (dict, list))]
+        if not containers:
+            return
+        count += sum(map(len, containers))
+        if count > MAX_VALUES:
+            raise OverLimit(TOO_MANY_VALUES)
+        level = []
+        for container in containers:
+            level += container.values() if isinstance(container, dict) else container
+    raise OverLimit(TOO_DEEP)

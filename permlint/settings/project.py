@@ -1,0 +1,94 @@
+"""The files that are judged together, and the permissions that they add up to."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from permlint.errors import PermlintError
+from permlint.model.permissions import Permissions
+from permlint.model.place import Site
+from permlint.model.rule import Rule
+from permlint.settings.disk import read_bytes
+from permlint.settings.document import Document
+from permlint.settings.layout import home
+from permlint.settings.merge import merge
+
+
+class Project:
+    """`documents` are being linted; `context` only takes part in decisions."""
+
+    def __init__(self, root: str, documents: Sequence[Document], context: Sequence[Document] = ()) -> None:
+        self.root = root
+        self.documents = list(documents)
+        own = {document.path for document in documents}
+        self.context = [document for document in context if document.path not in own]
+        self.settings_files = [document for document in documents if document.kind == "settings"]
+        self._by_path = {document.path: document for document in (*self.context, *documents)}
+        self._granted: dict[str, Permissions] = {}
+        self._neighbours: dict[str, Any] = {}
+
+    @cached_property
+    def site(self) -> Site:
+        # User and managed files apply to every project, so they are judged in an imaginary one.
+        general = self.documents and all(document.scope in ("user", "managed") for document in self.documents)
+        project = os.path.join(home(), "project") if general else self.root
+        return Site(_as_rules_see(project), _as_rules_see(home()))
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """The well-formed rules of `documents`."""
+        return [rule for document in self.documents for rule in document.rules if not rule.fault]
+
+    @cached_property
+    def permissions(self) -> Permissions:
+        """What is in force: a dropped file contributes nothing."""
+        loaded = [document for document in self._layers if not document.dropped]
+        return self.intended if len(loaded) == len(self._layers) else self._permissions(loaded)
+
+    @cached_property
+    def intended(self) -> Permissions:
+        """What would be in force if no file were dropped."""
+        return self._permissions(self._layers)
+
+    def permissions_for(self, rule: Rule) -> Permissions:
+        """`intended`, plus the grants of the skill or command that holds the rule."""
+        holder = self._by_path.get(rule.place.file)
+        if holder is None or holder.kind == "settings":
+            return self.intended
+        if holder.path not in self._granted:
+            granted = [own for own in holder.rules if not own.fault]
+            self._granted[holder.path] = self.intended.with_rules([*self.intended.rules, *granted])
+        return self._granted[holder.path]
+
+    def document(self, path: str) -> Document:
+        return self._by_path[path]
+
+    def with_documents(self, changed: Iterable[Document]) -> "Project":
+        """The same project with these files replaced or added, in memory."""
+        documents = {document.path: document for document in (*self.documents, *changed)}
+        return Project(self.root, list(documents.values()), self.context)
+
+    def read_json(self, name: str) -> Any:
+        """A neighbour such as `package.json`; None if it is absent or broken."""
+        if name not in self._neighbours:
+            try:
+                self._neighbours[name] = json.loads(read_bytes(os.path.join(self.root, name)))
+            except (PermlintError, ValueError, RecursionError):
+                self._neighbours[name] = None
+        return self._neighbours[name]
+
+    @cached_property
+    def _layers(self) -> list[Document]:
+        return [document for document in self._by_path.values() if document.kind == "settings"]
+
+    def _permissions(self, layers: Sequence[Document]) -> Permissions:
+        rules, settings = merge(layers)
+        return Permissions(rules, self.site, settings)
+
+
+def _as_rules_see(path: str) -> str:
+    """Rules spell the Windows folder `C:\\x` as `/c/x`."""
+    drive, rest = os.path.splitdrive(path)
+    return (f"/{drive[0].lower()}{rest}" if drive.endswith(":") else path).replace(os.sep, "/")

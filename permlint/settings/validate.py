@@ -1,0 +1,101 @@
+"""Finds the values that Claude Code rejects, and what is lost with each.
+
+Importing jsonschema takes longer than a whole lint. So code generated from the same schema answers
+yes or no first, and jsonschema is asked only to explain a no.
+"""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from functools import cache
+from importlib.machinery import SourceFileLoader
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from permlint import data
+from permlint.model.place import Keys
+from permlint.settings import schema
+from permlint.settings.stray_hooks import stray_guards
+
+# Of these, a managed file loses only the bad value; of any other key, all of it.
+_SALVAGED = ("permissions", "sandbox")
+
+
+class Problem(NamedTuple):
+    keys: Keys  # the value at fault
+    keyword: str  # the schema keyword that it fails, or "stray-guard"
+    schema: schema.Schema  # the part of the schema that holds the keyword
+    lost: Keys  # what is skipped for it, or would have to go for the file to load
+    drops_file: bool
+
+
+def find_problems(settings: dict[str, Any], survives: bool = False) -> list[Problem]:
+    """`survives` is for a file that a bad value never drops, such as a managed one."""
+    problems = [Problem(keys, "stray-guard", {}, keys, not survives) for keys in stray_guards(settings)]
+    if accepts(settings):
+        return problems
+    stray = {problem.keys for problem in problems}
+    rejected = {key: value for key, value in settings.items() if not accepts({key: value})}
+    for keys, keyword, part in violations(rejected):
+        if keys not in stray:
+            problems.append(Problem(keys, keyword, part, *_loss(settings, keys, survives)))
+    return problems
+
+
+def accepts(settings: dict[str, Any]) -> bool:
+    try:
+        _generated().validate(settings)
+    except ValueError:
+        return False
+    return True
+
+
+def violations(settings: dict[str, Any]) -> Iterator[tuple[Keys, str, schema.Schema]]:
+    """The first keyword that each bad value fails."""
+    from jsonschema import Draft7Validator
+
+    seen = set()
+    for error in Draft7Validator(schema.root()).iter_errors(settings):
+        keys = tuple(error.absolute_path)
+        if keys not in seen and isinstance(error.schema, dict):
+            seen.add(keys)
+            yield keys, str(error.validator), error.schema
+
+
+def _loss(settings: dict[str, Any], keys: Keys, survives: bool) -> tuple[Keys, bool]:
+    marks = [part.get("x-invalid") for part in schema.along(settings, keys)]
+    skipped_at = max((depth for depth, mark in enumerate(marks, 1) if mark == "skipped"), default=0)
+    if skipped_at and "drops-file" not in marks:
+        return keys[:skipped_at], False
+    if survives:
+        return keys if keys[0] in _SALVAGED else keys[:1], False
+    return keys[: skipped_at or None], True
+
+
+def generated_path() -> str:
+    """Where the generated code is. A wheel ships it; a checkout makes it on first use."""
+    return data.compiled(schema.SCHEMA, ".py", _generate)
+
+
+@cache
+def _generated() -> ModuleType:
+    module = ModuleType("settings_schema")
+    # Compiling it takes 80 ms, so keep the bytecode even where that is switched off for other modules.
+    switched_off, sys.dont_write_bytecode = sys.dont_write_bytecode, False
+    try:
+        SourceFileLoader(module.__name__, generated_path()).exec_module(module)
+    finally:
+        sys.dont_write_bytecode = switched_off
+    return module
+
+
+def _generate(source: str) -> str:
+    import fastjsonschema
+
+    code: str = fastjsonschema.compile_to_code(
+        json.loads(source), use_default=False, detailed_exceptions=False
+    )
+    # The code imports two modules just for a few names, which would cost 20 ms on every run.
+    names = "Decimal = float\nJsonSchemaValueException = JsonSchemaValuesException = ValueError\n"
+    return names + re.sub(r"(?m)^from (decimal|fastjsonschema) .*", "", code)
