@@ -56,7 +56,7 @@ def _covered_rules(project: Project) -> dict[Rule, Rule]:
         is_as_wide = other.is_whole_tool or not rule.is_whole_tool  # a whole tool's rule is tried earlier
         return other not in covered and stands_for(other, rule) and is_loaded and is_as_wide
 
-    for rule in sorted(project.rules[::-1], key=lambda rule: rule.scope != "local"):
+    for rule in reversed(sorted(project.rules, key=lambda rule: rule.scope == "local")):  # noqa: C413 (ties too)
         found = covering(project.permissions_for(rule), rule, (rule.kind,), where=can_replace)
         if found and len(found) == 1:
             covered[rule] = found[0]

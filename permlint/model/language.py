@@ -11,6 +11,7 @@ class Language:
     """A set of texts, as a deterministic automaton whose states are made on demand."""
 
     prefix = ""  # every member starts with this
+    needle = ""  # and holds this somewhere after it
     start: Hashable
 
     def step(self, state: State, letter: str) -> State:
@@ -64,10 +65,8 @@ class Tokens(Language):
     def __init__(self, tokens: Sequence[Token], examples: Sequence[str] = ()) -> None:
         self.tokens = [*tokens, None]
         self.examples = examples  # with `*` where the filler goes
-        for token in tokens:
-            if not isinstance(token, str):
-                break
-            self.prefix += token
+        self.prefix, *later = _required_runs(tokens)
+        self.needle = max(later, key=len, default="")
 
     @cached_property
     def start(self) -> frozenset[int]:  # type: ignore[override]
@@ -120,14 +119,27 @@ class Tokens(Language):
         return [example.replace("*", filler) for example in self.examples]
 
 
+def _required_runs(tokens: Sequence[Token]) -> list[str]:
+    """The literal stretches that every match holds, in order."""
+    runs, optional = [""], 0
+    for token in tokens:
+        if isinstance(token, str) and not optional:
+            runs[-1] += token
+        else:
+            runs.append("")
+            optional = token.length if isinstance(token, Skippable) else max(optional - 1, 0)
+    return runs
+
+
 class Glob(Tokens):
     """Patterns whose only wildcard matches any text. An alternative is the literal pieces around them."""
 
     def __init__(self, *alternatives: Sequence[str]) -> None:
-        # Shortest first piece first; the others start with it, or there is no common prefix.
-        self.alternatives = alternatives
-        head = alternatives[0][0]
-        self.prefix = head if all(pieces[0].startswith(head) for pieces in alternatives[1:]) else ""
+        self.alternatives = first, *others = alternatives
+        if all(pieces[0].startswith(first[0]) for pieces in others):
+            self.prefix = first[0]
+        if not others and len(first) > 1:
+            self.needle = max(first[1:], key=len)
 
     @cached_property
     def tokens(self) -> list[Token]:  # type: ignore[override]

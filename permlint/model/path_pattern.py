@@ -98,7 +98,7 @@ class Subtree(Language):
 
     def __init__(self, named: Tokens, exempt: Sequence[Tokens]) -> None:
         self.parts = [named, *exempt]
-        self.prefix = named.prefix
+        self.prefix, self.needle = named.prefix, named.needle
         self.start = tuple(part.start for part in self.parts)
         self.matches = lru_cache(maxsize=64)(self.matches)  # type: ignore[method-assign]
 
@@ -133,7 +133,7 @@ class Under(Language):
 
     def __init__(self, folder: str, paths: Language) -> None:
         self.folder, self.paths = folder, paths
-        self.prefix = folder + paths.prefix
+        self.prefix, self.needle = folder + paths.prefix, paths.needle
         self.start = 0
 
     def step(self, state: State, letter: str) -> State:

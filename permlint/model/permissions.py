@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from permlint.model import tools
-from permlint.model.index import PrefixIndex
+from permlint.model.index import LanguageIndex
 from permlint.model.language import Language
 from permlint.model.place import Site
 from permlint.model.reach import Reach, reach_of
@@ -31,7 +31,7 @@ class Permissions:
         self.settings = settings or {}
         mode = mode or self.setting("permissions", "defaultMode")
         self.mode: str = mode if mode in MODES else "default"
-        self._indexes: dict[str, PrefixIndex[_Entry]] = {}
+        self._indexes: dict[str, LanguageIndex[_Entry]] = {}
 
     def with_rules(self, rules: Iterable[Rule]) -> "Permissions":
         return Permissions(rules, self.site, self.settings, self.mode)
@@ -75,7 +75,7 @@ class Permissions:
     def matching(self, tool: str, subject: str) -> list[Rule]:
         """The rules of every kind that match a subject of this tool, in the order they were given."""
         subject = tools.fold(tool, subject)
-        found = [entry for entry in self._index(tool).leading(subject) if entry[2].matches(subject)]
+        found = [entry for entry in self._index(tool).candidates(subject) if entry[2].matches(subject)]
         return [entry[1] for entry in sorted(found)]
 
     def near(self, tool: str, language: Language) -> list[tuple[Rule, Language]]:
@@ -88,16 +88,16 @@ class Permissions:
         return [rule for rule in self.rules if rule.kind != "allow" and rule.parameter]
 
     @cached_property
-    def _entries(self) -> dict[str, list[tuple[str, _Entry]]]:
-        entries: dict[str, list[tuple[str, _Entry]]] = {}
+    def _entries(self) -> dict[str, list[tuple[Language, _Entry]]]:
+        entries: dict[str, list[tuple[Language, _Entry]]] = {}
         for number, rule in enumerate(self.rules):
             for tool, language in self.reach(rule).items():
-                entries.setdefault(tool, []).append((language.prefix, (number, rule, language)))
+                entries.setdefault(tool, []).append((language, (number, rule, language)))
         return entries
 
-    def _index(self, tool: str) -> PrefixIndex[_Entry]:
+    def _index(self, tool: str) -> LanguageIndex[_Entry]:
         if tool not in self._indexes:
-            self._indexes[tool] = PrefixIndex(self._entries.get(tool, ()))
+            self._indexes[tool] = LanguageIndex(self._entries.get(tool, ()))
         return self._indexes[tool]
 
     @cached_property

@@ -11,6 +11,8 @@ from permlint.model.subjects import call_for, fillers_for, shape_of
 
 __all__ = ["Undecided", "calls", "covering", "covers", "overlapping", "overlaps"]
 
+_MOST_PRUNED = 100  # each attempt to drop a rule from a cover is a search of its own
+
 
 def calls(
     permissions: Permissions,
@@ -76,31 +78,31 @@ def covering(
     for tool, own in permissions.reach(rule).items():
         if tools and tool not in tools:
             continue
-        # Nearly every rule has an instance that nothing else matches, which settles the matter.
-        takers = []
-        for instance in generic_instances(own):
-            taken_by = list(filter(usable, permissions.matching(tool, instance)))
-            if not taken_by:
-                return None
-            takers.append(taken_by)
-        pool = {other: permissions.reach(other)[tool] for taken_by in takers for other in taken_by}
-        if not (isinstance(own, Glob) and all(isinstance(language, Glob) for language in pool.values())):
-            pool |= {other: language for other, language in permissions.near(tool, own) if usable(other)}
-        fewest = _fewest(tool, own, pool, sorted(takers[0], key=lambda other: other not in found))
+        fewest = _fewest(permissions, tool, own, usable, found)
         if fewest is None:
             return None
         found += [other for other in fewest if other not in found]
     return found if found and overlaps(permissions, rule, rule) else None  # an empty rule is not "covered"
 
 
-def _fewest(tool: str, own: Language, pool: dict[Rule, Language], likely: list[Rule]) -> list[Rule] | None:
-    for rule in likely:
-        if _is_covered(tool, own, [pool[rule]]):
+def _fewest(
+    permissions: Permissions, tool: str, own: Language, usable: Callable[[Rule], bool], preferred: list[Rule]
+) -> list[Rule] | None:
+    takers: list[Rule] = []
+    for instance in generic_instances(own):
+        taken_by = list(filter(usable, permissions.matching(tool, instance)))
+        if not taken_by:
+            return None  # this settles nearly every rule
+        takers += taken_by
+    for rule in sorted(dict.fromkeys(takers), key=lambda taker: taker not in preferred):
+        if _is_covered(tool, own, [permissions.reach(rule)[tool]]):
             return [rule]
-    if not _is_covered(tool, own, list(pool.values())):
+    if not isinstance(own, Glob):  # for a star-only pattern, the takers of its instances are enough
+        takers += [rule for rule, _ in permissions.near(tool, own) if usable(rule)]
+    needed = {rule: permissions.reach(rule)[tool] for rule in takers}
+    if not _is_covered(tool, own, list(needed.values())):
         return None
-    needed = dict(pool)
-    for rule in reversed(pool):
+    for rule in list(needed)[::-1][:_MOST_PRUNED]:
         if _is_covered(tool, own, [language for other, language in needed.items() if other != rule]):
             del needed[rule]
     return list(needed) or None
