@@ -30,6 +30,7 @@ Cause = Literal[
     "read-only",  # a built-in read-only command
     "outside",  # a path outside the working directories
     "protected",  # a write that no allow rule covers
+    "critical",  # a removal that no rule or mode allows, such as `rm -rf /`
     "redirect",  # output goes to a file that may not be edited
     "substitution",  # $(...), backticks, <(...)
     "variable",  # a value that is known only at run time

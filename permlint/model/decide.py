@@ -77,7 +77,7 @@ def _under_mode(mode: str, decision: Decision) -> Decision:
         return decision._replace(
             verdict="deny", reason=f"{decision.reason}, and dontAsk mode denies what would prompt"
         )
-    if decision.rule is not None and decision.rule.kind == "ask":
+    if decision.cause in ("rule", "critical"):
         return decision
     if mode == "bypassPermissions":
         return decision._replace(

@@ -1,0 +1,1 @@
+"""How Claude Code reads and judges a shell command."""

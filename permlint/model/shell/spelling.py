@@ -1,0 +1,91 @@
+"""The spellings of a command that rules are tried on. Guards see through more than allow rules do."""
+
+import re
+import shlex
+from typing import Any
+
+from permlint import data
+from permlint.model.shell.line import Command
+
+Words = tuple[str, ...]
+_DEEPEST = 16  # wrappers around one command
+
+
+def program_of(word: str) -> str:
+    """A program's name without its folder or `.exe`."""
+    return word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+
+
+def unwrapped(words: Words, *kinds: str) -> Words:
+    """The command that is left once the wrappers of these kinds are taken off."""
+    wrappers = data.load("rules/shell.yaml")["wrappers"]
+    for _ in range(_DEEPEST):
+        wrapper = wrappers.get(words[0]) if words else None
+        if not wrapper or wrapper["kind"] not in kinds or not (inner := wrapped_by(wrapper, words)):
+            break
+        words = inner
+    return words
+
+
+def wrapped_by(wrapper: dict[str, Any], words: Words) -> Words:
+    """The words of the command that a wrapper starts; none if it starts nothing."""
+    at = 1
+    while at < len(words) and words[at].startswith("-"):
+        option = words[at]
+        if option in wrapper.get("inert", ()):
+            return ()
+        at += 2 if option in wrapper.get("valued", ()) else 1
+        if option == "--":
+            break
+    at += wrapper.get("operands", 0)
+    while wrapper.get("assigns") and at < len(words) and "=" in words[at]:
+        at += 1
+    return words[at:]
+
+
+def has_unknown_option(words: Words) -> bool:
+    """Whether a wrapper has a form that Claude Code does not follow."""
+    wrapper = data.load("rules/shell.yaml")["wrappers"].get(words[0])
+    if not wrapper or "form" not in wrapper or len(words) == 1:
+        return False
+    own = words[1 : len(words) - len(wrapped_by(wrapper, words))]
+    return not re.fullmatch(wrapper["form"], "".join(word + " " for word in own))
+
+
+def allow_spellings(command: Command) -> list[str]:
+    """As typed, and again without harmless assignments and transparent wrappers."""
+    text = _as_matched(command)
+    harmless = data.load("rules/shell.yaml")["harmless_variables"]
+    bare = text
+    for assignment in command.assignments:
+        name, _, value = assignment.partition("=")
+        if name not in harmless or not re.fullmatch(r"[\w./:-]+", value):
+            return [text, bare]
+        bare = bare.removeprefix(assignment).lstrip()
+    for word in command.typed[: len(command.typed) - len(unwrapped(command.typed, "transparent"))]:
+        bare = bare.removeprefix(word).lstrip()
+    return [text] if bare == text else [text, bare]
+
+
+def guard_spellings(command: Command) -> list[str]:
+    """Those of an allow rule, and the unquoted words behind any assignment, wrapper or folder."""
+    wrappers = data.load("rules/shell.yaml")["wrappers"]
+    found = [command.text, *allow_spellings(command), " ".join(unwrapped(command.typed, "transparent"))]
+    words = command.words
+    for _ in range(_DEEPEST):
+        if not words:
+            break
+        program = program_of(words[0])
+        found += [" ".join(words), " ".join((program, *words[1:]))]
+        words = wrapped_by(wrappers[program], words) if program in wrappers else ()
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def _as_matched(command: Command) -> str:
+    """Text that holds a variable or a line break is put together again from its words."""
+    text = command.text
+    if "\n" in text or ("$" in text and re.search(r"\$[A-Za-z_]", text)):
+        return " ".join((*command.assignments, *map(shlex.quote, command.words)))
+    if command.words and command.words[0] != command.typed[0] and re.fullmatch(r"[\w.-]+", command.words[0]):
+        return text.replace(command.typed[0], command.words[0], 1)
+    return text
