@@ -1,6 +1,7 @@
 """`--format text`: compiler style, with the repeats of a check in a file folded under the first."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from permlint.report.excerpt import Frame, excerpts
 from permlint.report.result import Location, Report, Result
@@ -8,20 +9,20 @@ from permlint.report.terminal import columns, paint, printable, wrap
 from permlint.report.wording import fix_text, shorten, summary_line, witness_text
 
 _IN_FULL = 3  # a group of up to this many findings is not folded
-_IN_BRIEF = 8  # repeats that get their message; the others get their line number
+_IN_BRIEF = {"error": 25, "warning": 8, "note": 4}  # repeats that get more than their line number
 _RELATED = 4  # related places that get an excerpt
 _LONGEST = 600  # characters of a message or remark; a rule can hold a whole script
 
 
 def render(report: Report, colour: bool) -> str:
-    width = columns()
+    last_line = max(
+        (at.line for found in report.results for at in (found.location, *found.related)), default=0
+    )
+    frame = Frame(columns(), max(len(str(last_line)), 3) + 1, colour)
     groups: dict[tuple[str, str, str], list[Result]] = {}
     for result in report.results:
         groups.setdefault((result.severity, result.check, result.location.path), []).append(result)
-    lines: list[str] = []
-    for group in groups.values():
-        last_line = max(at.line for result in group for at in (result.location, *result.related))
-        lines += _group(group, Frame(width, max(len(str(last_line)), 3) + 1, colour))
+    lines = [line for group in groups.values() for line in _group(group, frame)]
     return "\n".join([*lines, paint(summary_line(report), "bold", colour), ""])
 
 
@@ -33,9 +34,10 @@ def _group(group: list[Result], frame: Frame) -> Iterator[str]:
     first, *repeats = group
     yield from _in_full(first, frame)
     yield from frame.field("also", f"{len(repeats):,} more in this file")
-    for result in repeats[:_IN_BRIEF]:
-        yield from _in_brief(result, frame)
-    if rest := [result.location for result in repeats[_IN_BRIEF:]]:
+    briefs = _IN_BRIEF[first.severity]
+    for previous, result in pairwise(group[: briefs + 1]):
+        yield from _in_brief(result, previous, frame)
+    if rest := [result.location for result in repeats[briefs:]]:
         listing = f"{_places(rest, first.location.path)} (--format concise lists each)"
         yield from _beside("...", listing, frame)
     yield ""
@@ -51,17 +53,23 @@ def _in_full(result: Result, frame: Frame) -> Iterator[str]:
         yield from _beside("...", f"and {_places(rest, result.location.path)}", frame)
     if result.witness:
         yield from frame.field("witness", shorten(witness_text(result.witness), _LONGEST))
-    if result.help:
+    if result.help and not (result.fix and result.fix["description"] == result.help):
         yield from frame.field("help", shorten(result.help, _LONGEST))
     if result.fix:
         yield from frame.field("fix", shorten(fix_text(result.fix), _LONGEST))
 
 
-def _in_brief(result: Result, frame: Frame) -> Iterator[str]:
-    text = shorten(result.message, _LONGEST // 2)
+def _in_brief(result: Result, previous: Result, frame: Frame) -> Iterator[str]:
+    """What sets a repeat apart from the finding before it."""
+    text = result.message
+    if result.rule and text == previous.message and result.rule not in text:
+        text = f"`{result.rule}`: the same"
+    text = shorten(text, _LONGEST // 2)
     if result.related:
         text += f" (see {_places(result.related, result.location.path)})"
-    return _beside(result.location.line, text, frame)
+    yield from _beside(result.location.line, text, frame)
+    if result.help and result.help != previous.help:
+        yield from _beside("", f"help: {shorten(result.help, _LONGEST // 2)}", frame)
 
 
 def _beside(number: int | str, text: str, frame: Frame) -> Iterator[str]:

@@ -84,7 +84,21 @@ def test_prose_is_wrapped():
 def test_folding_hides_no_line_number(lines):
     output = text(*(result(location=at(line)) for line in sorted(lines)))
     assert lines <= set(map(int, re.findall(r"\d+", output)))
-    assert output.count("\n") < 50
+    assert output.count("\n") < 60
+
+
+def test_a_repeat_says_what_sets_it_apart():
+    repeats = [
+        result(location=at(line), related=(), message="debris", rule=f"Bash(x{line})", help=help)
+        for line, help in enumerate(["remove it", "remove it", "split it", "split it"], 1)
+    ]
+    assert text(*repeats).splitlines()[6:11] == [
+        "   also: 3 more in this file",
+        "   2 | `Bash(x2)`: the same",
+        "   3 | `Bash(x3)`: the same",
+        "     | help: split it",
+        "   4 | `Bash(x4)`: the same",
+    ]
 
 
 def test_many_related_places_are_folded_too():
