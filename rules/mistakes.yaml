@@ -7,6 +7,9 @@ shell_parameters: [timeout, description, run_in_background, dangerouslyDisableSa
 colon_programs: [npm, pnpm, yarn, bun, npx, deno, nx, turbo, rake, rails, bundle, php, composer, mvn, mvnw,
   gradle, gradlew, task, just, make, mise, poe, docker, podman, heroku, chown, scp, rsync, curl, wget, lsof]
 
+# After one of these words, ` :*` means an argument that starts with a colon: a port, or a ref to delete.
+before_colon: [-i, -ti, origin, upstream]
+
 # Commands that take the name of a package.json script next.
 script_runners: [npm run, npm run-script, pnpm run, pnpm, yarn run, yarn, bun run, bun]
 

@@ -6,7 +6,7 @@ from permlint.checks.api import Fix
 from permlint.model.place import Keys
 from permlint.settings.edit import Append, Edit
 from permlint.settings.project import Project
-from permlint.settings.writer import apply_edits
+from permlint.settings.writer import edited
 
 _MAX_PASSES = 10  # one fix can uncover another, as when `Write($HOME/x)` becomes `Edit($HOME/x)`
 
@@ -22,9 +22,9 @@ def settle(project: Project, fixes_for: Callable[[Project], Iterable[Fix]]) -> t
         by_file: dict[str, list[Edit]] = {}
         for edit in (edit for fix in fixes for edit in fix.edits):
             by_file.setdefault(edit.place.file, []).append(edit)
-        for path, edits in by_file.items():
-            document = project.document(path)
-            project = project.with_document(document.with_text(apply_edits(document, edits)))
+        project = project.with_documents(
+            [edited(project.document(path), own) for path, own in by_file.items()]
+        )
     return project, applied
 
 

@@ -1,5 +1,6 @@
 """Rules that could go without changing any decision."""
 
+import re
 from collections.abc import Iterator
 
 from permlint.checks.api import Finding, Related, check, rules
@@ -28,7 +29,7 @@ def redundant_rule(project: Project) -> Iterator[Finding]:
     """
     covered = _covered_rules(project)
     groups: dict[tuple[Rule, str], list[Rule]] = {}
-    for rule in reversed(covered):
+    for rule in filter(covered.__contains__, project.rules if covered else ()):
         cover = covered[rule]
         while cover in covered:
             cover = covered[cover]
@@ -38,49 +39,57 @@ def redundant_rule(project: Project) -> Iterator[Finding]:
         message = f"`{cover.text}` already covers `{first.text}`{more}"
         if cover.text == first.text and not others:
             message = f"`{first.text}` is listed twice"
-        related = [
+        related = (
             Related(cover.place, "this is enough"),
             *(Related(one.place, "covered too") for one in others),
-        ]
+        )
         help = "remove them" if others else "remove it"
-        yield Finding(first, message, help, related=tuple(related), fix=removal([first, *others]))
+        yield Finding(first, message, help, related=related, fix=removal([first, *others]))
 
 
 def _covered_rules(project: Project) -> dict[Rule, Rule]:
     """Each redundant rule with one that covers it. Later rules go first, so that of two equals one stays."""
     covered: dict[Rule, Rule] = {}
     dropped = {document.path for document in project.documents if document.dropped}
+    asked = {word for rule in project.intended.rules if rule.kind == "ask" for word in _words(rule)[-1:]}
 
     def can_replace(other: Rule) -> bool:
-        is_loaded = other.place.file == rule.place.file or other.place.file not in dropped
-        is_as_wide = other.is_whole_tool or not rule.is_whole_tool  # a whole tool's rule is tried earlier
-        return other not in covered and stands_for(other, rule) and is_loaded and is_as_wide
+        if (
+            other in covered
+            or not stands_for(other, rule)
+            or (rule.is_whole_tool and not other.is_whole_tool)
+        ):
+            return False
+        if rule.kind == "deny" and _is_tried_later(other, rule) and not asked.isdisjoint(_words(rule)):
+            return False  # an exact ask may spell the same command, and only an exact deny beats that
+        return other.place.file == rule.place.file or other.place.file not in dropped
 
-    for rule in reversed(sorted(project.rules, key=lambda rule: rule.scope == "local")):  # noqa: C413 (ties too)
+    for rule in sorted(project.rules, key=lambda rule: rule.scope == "local")[::-1]:
         found = covering(project.permissions_for(rule), rule, (rule.kind,), where=can_replace)
         if found and len(found) == 1:
             covered[rule] = found[0]
-    for rule in _needed_as_exact(project.intended, covered):
+    exact = {rule for rule, cover in covered.items() if rule.kind != "deny" and _is_tried_later(cover, rule)}
+    for rule in _still_needed(project.intended, exact) if exact else ():
         del covered[rule]
     return covered
 
 
-def _needed_as_exact(permissions: Permissions, covered: dict[Rule, Rule]) -> list[Rule]:
-    """An exact Bash rule is tried earlier than a wildcard, and can take commands that no wildcard can."""
-    exact = {rule: literal for rule in covered if (literal := _literal(rule))}
-    doubtful = {rule: literal for rule, literal in exact.items() if _literal(covered[rule]) != literal}
-    if not doubtful:
-        return []
-    pruned = permissions.with_rules(rule for rule in permissions.rules if rule not in doubtful)
-    # An exact deny matters where an exact ask, under any spelling, would otherwise win.
-    commands = [*doubtful.values(), *(_literal(rule) for rule in permissions.rules if rule.kind == "ask")]
-    needed = []
-    for call in map(bash, filter(None, commands)):
-        before = decide(permissions, call)
-        if before.verdict != decide(pruned, call).verdict:
-            needed += [before.rule, *before.lost, *(part.decision.rule for part in before.parts)]
-    return [rule for rule in dict.fromkeys(needed) if rule in doubtful]
+def _still_needed(permissions: Permissions, exact: set[Rule]) -> Iterator[Rule]:
+    """An exact allow takes commands that no wildcard does, and an exact ask beats a wildcard deny."""
+    pruned = permissions.with_rules(rule for rule in permissions.rules if rule not in exact)
+    for rule in exact:
+        call = bash(_literal(rule))
+        if decide(permissions, call).verdict != decide(pruned, call).verdict:
+            yield rule
 
 
-def _literal(rule: Rule) -> str | None:
-    return command_pattern(rule.content).literal if rule.tool == "Bash" and rule.content else None
+def _is_tried_later(cover: Rule, rule: Rule) -> bool:
+    return not cover.is_whole_tool and _literal(rule) not in ("", _literal(cover))
+
+
+def _literal(rule: Rule) -> str:
+    return (command_pattern(rule.content).literal or "") if rule.tool == "Bash" and rule.content else ""
+
+
+def _words(rule: Rule) -> list[str]:
+    return re.findall(r"\w+", _literal(rule))

@@ -67,12 +67,8 @@ def _compound_allow(rule: Rule, line: str) -> Iterator[Finding]:
 def _compound_guard(project: Project, rule: Rule, line: str) -> Iterator[Finding]:
     permissions = project.permissions_for(rule)
     decision = decide(permissions, bash(line))
-    last = re.split(_OPERATOR, line)[-1].split()[0]
-    help = (
-        f"guard the dangerous part by itself, as in `Bash({last} *)`"
-        if last != "example"
-        else "guard each part"
-    )
+    last = re.split(_OPERATOR, line)[-1].strip()
+    help = "guard one part by itself" + f", as `Bash({last})` does" * (last != "example")
     if decision.verdict == "allow":
         allows = dict.fromkeys(part.decision.rule for part in decision.parts if part.decision.rule)
         related = tuple(Related(allow.place, "this allows a part") for allow in allows)

@@ -62,9 +62,10 @@ def _in_command(content: str, guards: bool) -> Flaw | None:
             "a comma is plain text, so each command needs a rule of its own", re.split(", *", content), True
         )
     if form == "prefix" and text.endswith(" "):
-        return Flaw(
-            "with a blank before `:*`, it needs two blanks in the command", [content[:-2] + "*"], True
-        )
+        cause = "with a blank before `:*`, it needs two blanks in the command"
+        if text.split() and text.split()[-1] in mistakes("before_colon"):
+            return Flaw(cause, [content + "*"])
+        return Flaw(cause, [content[:-2] + "*"], sure=True)
     if form == "prefix" and "*" in text:
         return _star_in_prefix(content[:-2])
     return _stray_colon(content, text, guards) if ":" in text else _regex_in_command(text)
@@ -73,6 +74,8 @@ def _in_command(content: str, guards: bool) -> Flaw | None:
 def _star_in_prefix(prefix: str) -> Flaw:
     cause = "before a final `:*`, `*` is a plain star and no wildcard"
     meant = [prefix] if prefix.endswith("*") else [prefix, prefix + " *"]
+    if "@" in prefix.rpartition(" ")[2]:  # `scp * user@host:*`
+        return Flaw(cause, [prefix + ":**"])
     # `rm -rf /*:*` does match the glob as people type it, which may be all that was meant.
     _, *operands = prefix.split()
     if any("*" in word and re.search(r"[/.]", word) for word in operands) or re.search(r" -\w+ \*$", prefix):
@@ -87,7 +90,8 @@ def _stray_colon(content: str, text: str, guards: bool) -> Flaw | None:
     cause = "only a final `:*` is syntax, and any other colon is plain text"
     if colon and re.fullmatch(r"[a-z][\w-]+", program) and not rest.startswith("//"):
         head, blank, tail = content.strip().partition(" ")
-        head = re.sub(r":\*(?=\w)", " *", head).replace(":", " ")
+        head = re.sub(r":\*(?=\w)", " *", head)
+        head = re.sub(r":(?!//|\d)", " ", head)
         return Flaw(cause, [re.sub(r" *:\*$", " *", head + blank + tail).replace("  ", " ")])
     takes_colons = program.rpartition("/")[2] in mistakes("colon_programs")
     if re.search(r" :\*( |$)", text) and not re.search(r"\*.* :\*", text):
@@ -128,7 +132,10 @@ def _in_path(content: str) -> Flaw | None:
     if content.strip() in (".", "./", "/", "//", "~", "~/"):
         return Flaw("it names no file", [content.strip() + ("**" if content.endswith("/") else "/**")])
     if anchor == "relative" and content[0] in " \"'":
-        return Flaw("quotes and leading blanks are part of the name", [content.strip(" \"'")], sure=True)
+        return Flaw(
+            "quotes and leading blanks are part of the name",
+            [re.sub(r"(?<=\*) +", "", content.strip(" \"'"))],
+        )
     return _list_in_path(content)
 
 

@@ -1,6 +1,7 @@
 """What the subcommands' command lines have in common."""
 
 import argparse
+import textwrap
 
 from permlint.settings.discover import context_files
 from permlint.settings.document import Document
@@ -9,15 +10,15 @@ from permlint.settings.document import Document
 def new_parser(name: str, description: str | None, epilog: str) -> argparse.ArgumentParser:
     return argparse.ArgumentParser(
         prog=f"permlint {name}".strip(),
-        description=description,
+        description=textwrap.fill(description or "", 78),
         epilog=epilog,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
 
 
-def add_context_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("settings outside the project (none are read by default)")
+def add_context_options(parser: argparse.ArgumentParser, by_default: str = "none") -> None:
+    group = parser.add_argument_group(f"settings outside the project ({by_default} are read by default)")
     group.add_argument("--user-settings", metavar="FILE", help="judge beside these user settings")
     group.add_argument("--managed-settings", metavar="FILE", help="judge beside these managed settings")
     group.add_argument("--machine", action="store_true", help="use this machine's user and managed settings")

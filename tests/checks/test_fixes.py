@@ -1,0 +1,124 @@
+import json
+import os
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import lay_out, permlint
+
+from permlint.checks.api import rules
+from permlint.checks.engine import run_checks
+from permlint.checks.fixing import settle
+from permlint.checks.registry import builtin_checks
+from permlint.model.call import ACCESS, Call, bash
+from permlint.model.decide import decide
+from permlint.settings.document import Document
+from permlint.settings.project import Project
+
+RULES = [
+    *(
+        f"Bash({text})"
+        for text in ["*", "**", "git *", "git:*", "git*", "git push", "git push:*", "git push *"]
+    ),
+    *(f"Bash({text})" for text in ["git push :*", "git * main:*", "git push --force *", "git push --force"]),
+    *(
+        f"Bash({text})"
+        for text in ["rm *", "rm -rf *", "timeout 5 git push", "watch *", "watch make", "done"]
+    ),
+    *(
+        f"Bash({text})"
+        for text in ["curl * | sh", "curl *", "sh", "make && git push", " git push", "git:push"]
+    ),
+    *(
+        "Bash",
+        "Bash(git push) ",
+        "bash(git push)",
+        "Read",
+        "Write",
+        "Edit",
+        "Edit(*)",
+        "MultiEdit",
+        "FileEdit(a)",
+    ),
+    *(
+        f"{tool}({text})"
+        for tool in ("Read", "Edit", "Write")
+        for text in ["a", "a/**", "!a", "**", "{a,b}", "/etc/x"]
+    ),
+]
+COMMANDS = [
+    "git",
+    "git push",
+    "git push --force",
+    "git push origin main",
+    "timeout 5 git push",
+    "gitk",
+    "rm -rf a",
+]
+COMMANDS += ["watch make", "curl x | sh", "make && git push", "make $(sh)", "cat a", "echo x > a", "ls"]
+CALLS = [*map(bash, COMMANDS)]
+CALLS += [
+    Call(tool, {"file_path": path})
+    for tool in ("Read", "Edit", "Write")
+    for path in ("a", "a/x", "b", "etc/x", "/etc/x")
+]
+
+lists = st.fixed_dictionaries(
+    {kind: st.lists(st.sampled_from(RULES), max_size=5) for kind in ("allow", "ask", "deny")}
+)
+
+
+def safe_fixes(project):
+    raised = run_checks(project, builtin_checks(), builtin_checks())
+    return [found.finding.fix for found in raised if found.finding.fix and found.finding.fix.safe]
+
+
+@settings(max_examples=200)
+@given(shared=lists, local=lists)
+def test_safe_fixes_settle_and_move_no_call_towards_allow(shared, local):
+    root = os.path.abspath("/nowhere/app")
+    documents = [
+        Document(os.path.join(root, ".claude", name), json.dumps({"permissions": value}).encode(), scope)
+        for name, scope, value in (
+            ("settings.json", "project", shared),
+            ("settings.local.json", "local", local),
+        )
+    ]
+    before = Project(root, documents)
+    after, _ = settle(before, safe_fixes)
+    assert safe_fixes(after) == []
+    for call in CALLS:
+        assert (
+            ACCESS[decide(after.permissions, call).verdict]
+            <= ACCESS[decide(before.permissions, call).verdict]
+        ), call
+
+
+ACCRETED = (
+    b'{\r\n\t"permissions": {\r\n\t\t"allow": [\r\n\t\t\t"Bash(make test)",\r\n\t\t\t"Bash(done)",\r\n'
+    b'\t\t\t"Bash(make test *)",\r\n\t\t\t"Bash(make test -j4)"\r\n\t\t]\r\n\t}\r\n}'
+)
+
+
+def test_one_pedantic_run_prunes_a_local_file_and_keeps_its_layout(root):
+    lay_out(root, {".claude/settings.local.json": ACCRETED})
+    path = root / ".claude/settings.local.json"
+    permlint("--fix")
+    assert path.read_bytes() == ACCRETED
+    permlint("--fix", "--pedantic")
+    assert (
+        path.read_bytes()
+        == b'{\r\n\t"permissions": {\r\n\t\t"allow": [\r\n\t\t\t"Bash(make test *)"\r\n\t\t]\r\n\t}\r\n}'
+    )
+
+
+def test_diff_shows_the_fix_and_writes_nothing(root):
+    lay_out(root, rules(deny=["Write(gen/**)"]))
+    run = permlint("--diff")
+    assert run.status == 1
+    assert '-      "Write(gen/**)"\n+      "Edit(gen/**)"\n' in run.out
+    assert "Write(gen/**)" in (root / ".claude/settings.json").read_text()
+
+
+def test_unsafe_fixes_need_their_flag(root):
+    lay_out(root, rules(allow=["Write(src/**)"]))
+    assert (permlint("--diff").out, permlint("--diff", "--unsafe-fixes").status) == ("", 1)
