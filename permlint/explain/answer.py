@@ -1,0 +1,114 @@
+"""All that is known of one call, in the shape that `--format json` prints. Every text in it is masked."""
+
+from functools import cached_property
+from typing import Any
+
+from permlint.explain.remedy import remedy_for
+from permlint.model import hooks, tools
+from permlint.model.call import Call, Decision
+from permlint.model.decide import decide
+from permlint.model.place import Place
+from permlint.model.rule import Rule
+from permlint.model.shell.sandbox import sandboxed
+from permlint.model.subjects import describe
+from permlint.report.locate import Locator
+from permlint.settings.document import Document
+from permlint.settings.project import Project
+
+Answer = dict[str, Any]
+
+
+class Explainer:
+    def __init__(self, project: Project, mode: str | None = None) -> None:
+        self.project = project
+        self.permissions = project.permissions.with_mode(mode) if mode else project.permissions
+        self.files = [*project.documents, *project.context]
+        self._locator = Locator(project)
+        self.mask = self._locator.mask
+
+    def answer(self, call: Call) -> Answer:
+        decision = decide(self.permissions, call)
+        return {
+            **self._decision(decision),
+            "call": self.mask(describe(self.permissions, call)),
+            "mode": self.permissions.mode,
+            "parts": [{"command": self.mask(text), **self._decision(own)} for text, own in decision.parts],
+            "hooks": [self._hook(handler) for handler in hooks.firing(self.permissions, call)],
+            "sandboxed": self._sandboxed(call),
+            "dropped": [
+                self.dropped(file, self._would_match(file, call)) for file in self.files if file.dropped
+            ],
+            "remedy": self._remedy(call, decision) if decision.verdict == "prompt" else None,
+        }
+
+    def rule(self, rule: Rule) -> Answer:
+        return {
+            "text": self.mask(rule.text),
+            "kind": rule.kind,
+            "scope": rule.scope,
+            **self._where(rule.place),
+        }
+
+    def dropped(self, file: Document, rules: list[Rule]) -> Answer:
+        """Why Claude Code ignores a file, with those of its rules that are missed."""
+        if file.fault:
+            place, cause = Place(file.path, offsets=file.fault.span), "it is not valid JSON"
+        else:
+            keys = next(problem.keys for problem in file.problems if problem.drops_file)
+            place, cause = Place(file.path, keys), f"`{'.'.join(map(str, keys))}` is not valid"
+        return {**self._where(place), "reason": self.mask(cause), "rules": list(map(self.rule, rules))}
+
+    def _decision(self, decision: Decision) -> Answer:
+        return {
+            "decision": decision.verdict,
+            "reason": self.mask(decision.reason),
+            "cause": decision.cause,
+            "rule": decision.rule and self.rule(decision.rule),
+            "lost": [self.rule(rule) for rule in decision.lost],
+        }
+
+    def _where(self, place: Place) -> Answer:
+        location = self._locator.location(place)
+        return {"path": location.path, "line": location.line}
+
+    def _hook(self, handler: hooks.Handler) -> Answer:
+        action = next(filter(None, map(handler.text, ("command", "url", "tool", "prompt"))), "")
+        written = (own.place for own in self._handlers if own[:3] == handler[:3])
+        return {
+            "command": self.mask(" ".join([action, *(handler.arguments or ())])),
+            "type": self.mask(handler.text("type")),
+            "matcher": self.mask(handler.matcher),
+            **self._where(next(written)),
+        }
+
+    @cached_property
+    def _handlers(self) -> list[hooks.Handler]:
+        """The handlers as the files hold them: those of the merged settings have lost their places."""
+        return [
+            handler
+            for file in self.files
+            if not file.dropped
+            for group in hooks.groups_in(file.get("hooks"), file.place.child("hooks"))
+            for handler in group.handlers
+        ]
+
+    def _sandboxed(self, call: Call) -> bool | None:
+        """None where the question does not arise."""
+        if (
+            tools.syntax_of(call.tool) != "command"
+            or self.permissions.setting("sandbox", "enabled") is not True
+        ):
+            return None
+        return sandboxed(self.permissions, call)
+
+    def _would_match(self, file: Document, call: Call) -> list[Rule]:
+        intended = decide(self.project.intended, call)
+        decisions = (intended, *(part.decision for part in intended.parts))
+        matched = (rule for one in decisions for rule in (one.rule, *one.lost))
+        return list(dict.fromkeys(rule for rule in matched if rule and rule.place.file == file.path))
+
+    def _remedy(self, call: Call, decision: Decision) -> Answer:
+        rules, obstacle = remedy_for(self.permissions, call, decision)
+        if rules and self.permissions.setting("allowManagedPermissionRulesOnly"):
+            rules, obstacle = (), "only the rules in managed settings count here"
+        return {"rules": list(map(self.mask, rules)), "obstacle": obstacle and self.mask(obstacle)}
