@@ -18,3 +18,102 @@ unread:
   setting.local.json: *local
   hooks.json: &hooks move the hooks under `hooks` in `.claude/settings.json`; only a plugin has a hooks file
   hooks/hooks.json: *hooks
+
+# Keys that people use for notes. So is any key that starts with `_`, `/` or `#`.
+comments: [$comment, comment, comments, description, note, notes]
+
+# Keys by the object that holds them, in lower case and without `_` or `-`. A near miss of a real key, or a
+# real key in the wrong object, is found without being listed here.
+#   to:      the key that was meant; the value can move there as it is
+#   advice:  what to do, where it cannot
+#   guard:   true if a protection is lost with it
+misplaced:
+  top:
+    allowedtools: &allow {to: permissions.allow}
+    disallowedtools: &deny {to: permissions.deny}
+    deniedtools: *deny
+    blockedtools: *deny
+    disabledtools: *deny
+    allowedcommands: &commands {advice: "allow each command in `permissions.allow`, as in `Bash(npm test)`"}
+    blockedcommands: &blocked {advice: "deny each command in `permissions.deny`, as in `Bash(sudo *)`", guard: true}
+    deniedcommands: *blocked
+    ignorepatterns: &paths {advice: "deny each path in `permissions.deny`, as in `Read(./secrets/**)`", guard: true}
+    ignorefiles: *paths
+    excludepatterns: *paths
+    permissionmode: &mode {to: permissions.defaultMode}
+    defaultpermissionmode: *mode
+    dangerouslyskippermissions: &skip
+      advice: remove it; the mode is `permissions.defaultMode`, and only user or managed settings can bypass prompts
+    bypasspermissions: *skip
+    mcpservers: {advice: "move the servers to `.mcp.json` in the project's root, or add them with `claude mcp add`"}
+  permissions:
+    allowed: *allow
+    allowlist: *allow
+    allowedtools: *allow
+    denied: *deny
+    denylist: *deny
+    disallow: *deny
+    disallowed: *deny
+    block: *deny
+    blocked: *deny
+    blocklist: *deny
+    disallowedtools: *deny
+    deniedtools: *deny
+    confirm: &ask {to: permissions.ask}
+    prompt: *ask
+    allowedcommands: *commands
+    blockedcommands: *blocked
+    deniedcommands: *blocked
+    ignorepatterns: *paths
+    mode: *mode
+    permissionmode: *mode
+    dangerouslyskippermissions: *skip
+    bypasspermissions: *skip
+    alloweddirectories: {to: permissions.additionalDirectories}
+  sandbox:
+    default: &limits {advice: "it was withdrawn; see `sandbox.limits`"}
+  sandbox.filesystem:
+    default: *limits
+  sandbox.network:
+    appliesto: {to: sandbox.network.covers}
+    allowedhosts: {to: sandbox.network.allowedDomains}
+    deniedhosts: {to: sandbox.network.deniedDomains}
+    blockeddomains: {to: sandbox.network.deniedDomains}
+    allowread: &hosts {advice: "it was withdrawn; list the hosts in `sandbox.network.allow`"}
+    allowwrite: *hosts
+    askread: &askhosts {advice: "it was withdrawn; list the hosts in `sandbox.network.ask`"}
+    askwrite: *askhosts
+    denyread: &denyhosts {advice: "it was withdrawn; list the hosts in `sandbox.network.deny`"}
+    denywrite: *denyhosts
+  hook group:
+    if: &handler {advice: "move it into each entry of this group's `hooks` list"}
+    timeout: *handler
+    async: *handler
+    once: *handler
+    statusmessage: *handler
+    tool: &matcher {advice: "name the tools in `matcher`, as in `Edit|Write`"}
+    tools: *matcher
+    toolname: *matcher
+    pattern: &condition {advice: "put a rule such as `Bash(git push *)` in `if`, in each entry of `hooks`"}
+    condition: *condition
+  hook:
+    matcher: {advice: "move it out to the group, beside `hooks`"}
+    timeoutms: {advice: "write `timeout`, in seconds"}
+    timeoutsec: {advice: "write `timeout`"}
+    timeoutseconds: {advice: "write `timeout`"}
+    condition: &if {advice: "put a rule such as `Bash(git push *)` in `if`"}
+    when: *if
+    env: {advice: "set the variables in the command, or in the top-level `env`"}
+    cwd: {advice: "start the command with `cd`"}
+
+# Besides `permissions.deny` and `permissions.ask`: settings that protect something.
+guards:
+  - permissions.disableBypassPermissionsMode
+  - permissions.disableAutoMode
+  - permissions.blockReadsOutsideWorkingDirectories
+  - permissions.blockWritesOutsideWorkingDirectories
+  - sandbox
+  - sandbox.enabled
+  - sandbox.filesystem.denyRead
+  - sandbox.filesystem.denyWrite
+  - sandbox.network.deniedDomains

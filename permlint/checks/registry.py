@@ -8,6 +8,10 @@ from permlint.errors import PermlintError
 
 # Modules of this package. Every check that one defines is picked up.
 FAMILIES = (
+    "file_syntax",
+    "file_values",
+    "file_keys",
+    "file_scopes",
     "rule_syntax",
     "rule_patterns",
     "rule_tools",

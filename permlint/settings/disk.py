@@ -7,14 +7,14 @@ from permlint.errors import PermlintError
 from permlint.settings.limits import MAX_BYTES
 
 
-def read_bytes(path: str) -> bytes:
+def read_bytes(path: str, limit: int = MAX_BYTES) -> bytes:
     """A regular file's content, cut one byte past the size limit."""
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):  # opening a FIFO would wait for ever
             raise PermlintError(f"cannot read {path}: it is not a regular file")
         with open(path, "rb") as file:
-            return file.read(MAX_BYTES + 1 if status.st_size > MAX_BYTES else status.st_size + 1)
+            return file.read(min(status.st_size, limit) + 1)
     except OSError as error:
         raise unreadable(path, error) from None
 

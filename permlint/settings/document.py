@@ -14,7 +14,6 @@ from permlint.settings.validate import Problem, find_problems
 
 # An "unread" file looks like configuration, but Claude Code never opens it: it has no value.
 FileKind = Literal["settings", "skill", "command", "agent", "plugin-hooks", "unread"]
-_MARKDOWN = ("skill", "command", "agent")
 
 
 class Document:
@@ -25,8 +24,9 @@ class Document:
     ) -> None:
         self.path, self.data, self.scope, self.kind = path, data, scope, kind
         self.place = Place(path)
+        self.is_markdown = kind in ("skill", "command", "agent")
         self.encoding = json.detect_encoding(data or b"")
-        self._errors = "surrogateescape" if self.encoding.startswith("utf-8") else "replace"
+        self._errors = "surrogateescape" if self.encoding.startswith("utf-8") else "ignore"
         self.text = (data or b"")[: limits.MAX_BYTES].decode(self.encoding, self._errors)
         self.value: dict[str, Any] = {}  # as written; a best effort if there is a fault
         self.fault: Fault | None = None  # why it does not parse
@@ -39,7 +39,7 @@ class Document:
             self.tree = Node(0, 0, opener="{")
 
     def _read(self) -> None:
-        if self.kind in _MARKDOWN:
+        if self.is_markdown:
             from permlint.settings.frontmatter import read_frontmatter
 
             self.tree, self.fault = read_frontmatter(self.text)
@@ -123,12 +123,23 @@ class Document:
     @cached_property
     def problems(self) -> list[Problem]:
         """The values that Claude Code rejects."""
-        return find_problems(self._described, survives=self.scope == "managed" or self.kind != "settings")
+        return find_problems(self._described, survives=self.scope == "managed")
 
     @cached_property
     def skipped(self) -> frozenset[Keys]:
         """The key paths that are lost with those values."""
         return frozenset(problem.lost for problem in self.problems)
+
+    @cached_property
+    def stand_ins(self) -> dict[Keys, Any]:
+        """In a managed file, a lock with a bad value is taken as locked; a quoted boolean is unquoted."""
+        found = {}
+        for problem in self.problems if self.scope == "managed" else ():
+            if (strict := problem.schema.get("x-fails-closed")) is not None:
+                written = self.get(*problem.keys)
+                quoted = isinstance(strict, bool) and written in ("true", "false")
+                found[problem.keys] = written == "true" if quoted else strict
+        return found
 
     @cached_property
     def dropped(self) -> bool:

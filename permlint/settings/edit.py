@@ -20,7 +20,10 @@ class Append(NamedTuple):
 
 
 class Remove(NamedTuple):
-    """Delete a list item, or a key with its value."""
+    """Delete a list item, or a key with its value.
+
+    With `offsets`, delete the repeated key whose value lies there or, if no keys are given, just that text.
+    """
 
     place: Place
 

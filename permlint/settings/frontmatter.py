@@ -10,8 +10,10 @@ from permlint.settings.spans import Node, Span
 
 RULES_KEY = "allowed-tools"
 _FRONTMATTER = r"---[ \t]*\r?\n((?s:.*?))^---"
-# A key at the margin, and the lines that belong to it.
-_BLOCK = r"""(?m)^["']?(allowed-tools|hooks)["']?[ \t]*:.*\n(?:(?:[\s#\]}-].*)?\n)*+"""
+# A key at the margin, and the lines that belong to it. Misspellings are read so that they can be reported.
+_BLOCK = r"""(?m)^["']?(?P<key>(?i:allowed[-_]?tools)|hooks)["']?[ \t]*:.*\n(?:(?:[\s#\]}-].*)?\n)*+"""
+# One line of unquoted text is a string to Claude Code, even where YAML would stumble over a `: ` in it.
+_PLAIN = r":[ \t]++(?P<text>[A-Za-z](?:(?![ \t]#).)*+)(?:[ \t]#.*+)?\s*+"
 
 
 def read_frontmatter(text: str) -> tuple[Node, Fault | None]:
@@ -25,12 +27,16 @@ def read_frontmatter(text: str) -> tuple[Node, Fault | None]:
     if sum(len(block[0]) for block in blocks) > limits.MAX_FRONTMATTER:
         raise limits.OverLimit(limits.TOO_MUCH_FRONTMATTER)
     for block in blocks:
-        read = _Block(block[0], block.start()).read()
-        if isinstance(read, Fault):
-            fault = fault or read
+        if plain := re.compile(_PLAIN).fullmatch(text, block.end("key"), block.end()):
+            member: Node | Fault = Node(*plain.span("text"), plain["text"].rstrip())
+        else:
+            member = _Block(block[0], block.start()).read()
+        if isinstance(member, Fault):
+            fault = fault or member
             continue
-        for member in read.children or ():
-            tree.add(_as_rules(member, text) if member.key == RULES_KEY else member)
+        member = _as_rules(member, text) if block["key"] == RULES_KEY else member
+        member.key, member.key_span = block["key"], block.span("key")
+        tree.add(member)
     return tree, fault
 
 
@@ -38,14 +44,20 @@ class _Block:
     """Turns YAML into nodes without constructing any object that the YAML names."""
 
     def __init__(self, text: str, offset: int) -> None:
-        self.text, self.offset, self.count = text, offset, 0
+        # Claude Code forgives tabs as indentation.
+        self.text = re.sub(r"(?m)^\t+", lambda tabs: " " * len(tabs[0]), text)
+        self.offset, self.count = offset, 0
 
     def read(self) -> Node | Fault:
+        """The value of the block's one key."""
         from ruamel.yaml import YAML
         from ruamel.yaml.error import YAMLError
 
         try:
-            return self._convert(YAML(typ="safe", pure=True).compose(self.text), 0)
+            mapping = self._convert(YAML(typ="safe", pure=True).compose(self.text), 0)
+            if mapping.children:
+                return mapping.children[0]
+            raise ValueError("there is no blank after the colon")
         except RecursionError:
             raise limits.OverLimit(limits.TOO_DEEP) from None
         except (YAMLError, ValueError) as error:
@@ -87,7 +99,6 @@ def _scalar(tag: str, written: str) -> Any:
 
 def _as_rules(member: Node, text: str) -> Node:
     rules = Node(member.start, member.end, opener="[")
-    rules.key, rules.key_span = member.key, member.key_span
     for item in [member] if member.children is None else member.children:
         position = item.start
         for rule in _split(item.scalar) if isinstance(item.scalar, str) else ():

@@ -6,9 +6,10 @@ from typing import Any
 from permlint.model.rule import KINDS, Rule
 from permlint.settings import schema
 from permlint.settings.document import Document
-from permlint.settings.values import without
+from permlint.settings.values import replacing, without
 
 _LOWEST_FIRST = ("user", "project", "local", "managed")
+_MODE = ("permissions", "defaultMode")
 
 
 def merge(documents: Sequence[Document]) -> tuple[list[Rule], dict[str, Any]]:
@@ -33,22 +34,18 @@ def merge(documents: Sequence[Document]) -> tuple[list[Rule], dict[str, Any]]:
 def _honoured(document: Document) -> dict[str, Any]:
     ignored = [setting.keys for setting in document.out_of_scope]
     settings: dict[str, Any] = without(document.value, [*document.skipped, *ignored])
-    if ("permissions", "defaultMode") in ignored:  # it still hides the mode of a lower scope
-        return _with_mode(settings, "default")
+    for keys, value in document.stand_ins.items():
+        settings = replacing(settings, keys, value)
     return settings
 
 
 def _without_disabled_mode(settings: dict[str, Any]) -> dict[str, Any]:
     permissions = settings.get("permissions", {})
     disabled = {
-        "bypassPermissions": "disableBypassPermissionsMode" in permissions,
-        "auto": "disableAutoMode" in permissions or "disableAutoMode" in settings,
+        "bypassPermissions": permissions.get("disableBypassPermissionsMode"),
+        "auto": permissions.get("disableAutoMode") or settings.get("disableAutoMode"),
     }
-    return _with_mode(settings, "default") if disabled.get(permissions.get("defaultMode")) else settings
-
-
-def _with_mode(settings: dict[str, Any], mode: str) -> dict[str, Any]:
-    return {**settings, "permissions": {**settings["permissions"], "defaultMode": mode}}
+    return replacing(settings, _MODE, "default") if disabled.get(permissions.get("defaultMode")) else settings
 
 
 def _combine_all(layers: list[dict[str, Any]]) -> dict[str, Any]:

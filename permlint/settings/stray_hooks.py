@@ -9,6 +9,7 @@ from typing import Any
 
 from permlint.model.place import Keys
 from permlint.settings import schema
+from permlint.settings.values import members
 
 _DEPTH = 4  # Claude Code looks no further down
 
@@ -46,9 +47,7 @@ def _search(value: Any, keys: Keys, depth: int, groups: bool) -> Iterator[Keys]:
     if groups and _is_group(value):
         yield keys
         return
-    for key, member in (
-        value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
-    ):
+    for key, member in members(value):
         event = _events().get(key) if isinstance(key, str) else None
         if event and event.get("x-invalid") == "drops-file" and member not in (None, []):
             yield (*keys, key)

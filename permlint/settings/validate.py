@@ -10,15 +10,19 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 from importlib.machinery import SourceFileLoader
+from itertools import takewhile
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from permlint import data
 from permlint.model.place import Keys
-from permlint.settings import schema
+from permlint.settings import schema, values
 from permlint.settings.stray_hooks import stray_guards
 
-# Of these, a managed file loses only the bad value; of any other key, all of it.
+if TYPE_CHECKING:
+    from jsonschema.protocols import Validator
+
+# Of these, a managed file loses only the innermost key with a bad value; of any other, the whole key.
 _SALVAGED = ("permissions", "sandbox")
 
 
@@ -31,8 +35,11 @@ class Problem(NamedTuple):
 
 
 def find_problems(settings: dict[str, Any], survives: bool = False) -> list[Problem]:
-    """`survives` is for a file that a bad value never drops, such as a managed one."""
-    problems = [Problem(keys, "stray-guard", {}, keys, not survives) for keys in stray_guards(settings)]
+    """`survives` is for a file that a bad value never drops, which is a managed one."""
+    problems = [
+        Problem(keys, "stray-guard", {}, ("hooks",) if survives else keys, not survives)
+        for keys in stray_guards(settings)
+    ]
     if accepts(settings):
         return problems
     stray = {problem.keys for problem in problems}
@@ -51,25 +58,42 @@ def accepts(settings: dict[str, Any]) -> bool:
     return True
 
 
+def accepts_at(settings: dict[str, Any], keys: Keys, value: Any) -> bool:
+    """Whether `value` would be valid at a key path, whatever else is wrong with the settings."""
+    described = schema.root()
+    for depth, key in enumerate(keys, 1):
+        inner = value if depth == len(keys) else values.at(settings, keys[:depth])
+        described = schema.child(described, key, inner) or {}
+    return _validator().evolve(schema=described).is_valid(value)
+
+
 def violations(settings: dict[str, Any]) -> Iterator[tuple[Keys, str, schema.Schema]]:
     """The first keyword that each bad value fails."""
-    from jsonschema import Draft7Validator
-
     seen = set()
-    for error in Draft7Validator(schema.root()).iter_errors(settings):
+    for error in _validator().iter_errors(settings):
         keys = tuple(error.absolute_path)
         if keys not in seen and isinstance(error.schema, dict):
             seen.add(keys)
             yield keys, str(error.validator), error.schema
 
 
+@cache
+def _validator() -> "Validator":
+    from jsonschema import Draft7Validator
+
+    return Draft7Validator(schema.root())
+
+
 def _loss(settings: dict[str, Any], keys: Keys, survives: bool) -> tuple[Keys, bool]:
     marks = [part.get("x-invalid") for part in schema.along(settings, keys)]
+    if marks[-1] == "drops-file" and values.at(settings, keys) is None:
+        return keys, False  # a null guard event holds no guard
     skipped_at = max((depth for depth, mark in enumerate(marks, 1) if mark == "skipped"), default=0)
     if skipped_at and "drops-file" not in marks:
         return keys[:skipped_at], False
     if survives:
-        return keys if keys[0] in _SALVAGED else keys[:1], False
+        named = tuple(takewhile(lambda key: isinstance(key, str), keys))
+        return named if keys[0] in _SALVAGED else keys[:1], False
     return keys[: skipped_at or None], True
 
 

@@ -19,6 +19,13 @@ def at(value: Any, keys: Keys) -> Any:
     return value
 
 
+def members(value: Any) -> Iterable[tuple[str | int, Any]]:
+    """The members of an object or the items of a list, with their keys; nothing for a scalar."""
+    if isinstance(value, dict):
+        return value.items()
+    return enumerate(value) if isinstance(value, list) else ()
+
+
 def without(value: Any, paths: Iterable[Keys]) -> Any:
     """The value less whatever the paths name. Parts that do not change are shared."""
     below: dict[str | int, list[Keys]] = defaultdict(list)
@@ -26,8 +33,19 @@ def without(value: Any, paths: Iterable[Keys]) -> Any:
         below[path[0]].append(path[1:])
     if not below or not isinstance(value, (dict, list)):
         return value
-    members = value.items() if isinstance(value, dict) else enumerate(value)
     kept = {
-        key: without(member, below.get(key, ())) for key, member in members if () not in below.get(key, ())
+        key: without(member, below.get(key, ()))
+        for key, member in members(value)
+        if () not in below.get(key, ())
     }
     return kept if isinstance(value, dict) else list(kept.values())
+
+
+def replacing(whole: Any, keys: Keys, value: Any) -> Any:
+    """A copy with `value` at a key path, and with the objects that lead to it."""
+    if not keys:
+        return value
+    key, inner = keys[0], replacing(at(whole, keys[:1]), keys[1:], value)
+    if isinstance(key, int):
+        return [*whole[:key], inner, *whole[key + 1 :]]
+    return {**(whole if isinstance(whole, dict) else {}), key: inner}

@@ -1,0 +1,65 @@
+"""What the checks on files have in common: naming a key, and saying what is lost with a value."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from permlint.model.place import Keys, Place
+from permlint.settings import values
+from permlint.settings.edit import Append, Edit, Put
+
+
+def key_name(keys: Keys) -> str:
+    """Such as `hooks.Stop[0].matcher`, in backticks."""
+    name = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys)
+    return f"`{name.removeprefix('.')}`"
+
+
+def written(value: Any) -> str:
+    return f"`{json.dumps(value, ensure_ascii=False)}`"
+
+
+def listed(phrases: list[str], last_word: str = "and") -> str:
+    *first, last = phrases
+    return f"{', '.join(first)} {last_word} {last}" if first else last
+
+
+def contents(settings: Any, kinds: tuple[str, ...] = ("deny", "ask")) -> str:
+    """Such as `3 deny rules and 1 hook`; empty if the settings hold none of these."""
+    counts = {f"{kind} rule": _count_rules(values.at(settings, ("permissions", kind))) for kind in kinds}
+    counts["hook"] = _count_hooks(values.at(settings, ("hooks",)))
+    phrases = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+    return listed(phrases) if phrases else ""
+
+
+def whole_file_lost(settings: Any) -> str:
+    lost = contents(settings)
+    return "Claude Code ignores the whole file" + (f", with its {lost}" if lost else "")
+
+
+def absorb(place: Place, present: Any, extra: Any) -> Iterator[Edit]:
+    """Edits that add to the value at a place whatever it lacks of `extra`."""
+    if isinstance(present, dict) and isinstance(extra, dict):
+        for key, member in extra.items():
+            if key in present:
+                yield from absorb(place.child(key), present[key], member)
+            else:
+                yield Put(place.child(key), member)
+    elif isinstance(present, list) and isinstance(extra, list):
+        known = set(map(repr, present))
+        yield from (Append(place, item) for item in extra if repr(item) not in known)
+
+
+def holds_exemption(value: Any) -> bool:
+    """Whether a value may hold a rule such as `Read(!x)`, which grants more once it is in a deny list."""
+    return "(!" in repr(value)
+
+
+def _count_rules(entries: Any) -> int:
+    return sum(isinstance(entry, str) for entry in (entries if isinstance(entries, list) else [entries]))
+
+
+def _count_hooks(value: Any) -> int:
+    if isinstance(value, dict) and "hooks" not in value and ("type" in value or "command" in value):
+        return 1
+    return sum(_count_hooks(member) for _, member in values.members(value))
