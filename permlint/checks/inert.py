@@ -5,6 +5,7 @@ from typing import Any
 
 from permlint import data
 from permlint.checks.api import Finding, Fix, Level, Related
+from permlint.model.command_pattern import literal_of
 from permlint.model.relations import covering
 from permlint.model.rule import KINDS, Rule
 from permlint.settings.edit import Append, Edit, Put, Remove
@@ -63,12 +64,16 @@ def stands_for(other: Rule, rule: Rule) -> bool:
 
 
 def rewrite(rule: Rule, meant: Sequence[str], sure: bool) -> Fix:
-    """Waking a guard is safe. Waking an allow or an exemption grants more."""
     first, *others = meant
     edits: list[Edit] = [Put(rule.place, first)]
     edits += [Append(rule.place._replace(keys=rule.place.keys[:-1]), text) for text in others]
-    safe = sure and rule.is_guard and not any(rule.rewritten(text).is_exemption for text in meant)
+    safe = sure and not any(_may_loosen(rule.rewritten(text)) for text in meant)
     return Fix(f"write {quoted(meant)}", safe, tuple(edits))
+
+
+def _may_loosen(rule: Rule) -> bool:
+    """An allow, an exemption, or an exact Bash ask, which beats a wildcard deny."""
+    return not rule.is_guard or rule.is_exemption or (rule.kind == "ask" and bool(literal_of(rule)))
 
 
 def removal(rules: Sequence[Rule], safe: bool = True) -> Fix:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from permlint.checks.api import Finding, Related, check, rules
 from permlint.checks.inert import INERT, removal, stands_for
 from permlint.model.call import bash
-from permlint.model.command_pattern import command_pattern
+from permlint.model.command_pattern import literal_of
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
 from permlint.model.relations import covering
@@ -78,18 +78,14 @@ def _still_needed(permissions: Permissions, exact: set[Rule]) -> Iterator[Rule]:
     """An exact allow takes commands that no wildcard does, and an exact ask beats a wildcard deny."""
     pruned = permissions.with_rules(rule for rule in permissions.rules if rule not in exact)
     for rule in exact:
-        call = bash(_literal(rule))
+        call = bash(literal_of(rule))
         if decide(permissions, call).verdict != decide(pruned, call).verdict:
             yield rule
 
 
 def _is_tried_later(cover: Rule, rule: Rule) -> bool:
-    return not cover.is_whole_tool and _literal(rule) not in ("", _literal(cover))
-
-
-def _literal(rule: Rule) -> str:
-    return (command_pattern(rule.content).literal or "") if rule.tool == "Bash" and rule.content else ""
+    return not cover.is_whole_tool and literal_of(rule) not in ("", literal_of(cover))
 
 
 def _words(rule: Rule) -> list[str]:
-    return re.findall(r"\w+", _literal(rule))
+    return re.findall(r"\w+", literal_of(rule))

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from permlint.checks.api import Finding, Fix, Related, check, rules
 from permlint.checks.inert import INERT, quoted, removal
-from permlint.model import tools
 from permlint.model.call import Witness, bash
-from permlint.model.command_pattern import command_pattern
+from permlint.model.command_pattern import command_pattern, literal_of
 from permlint.model.decide import decide, witness
 from permlint.model.permissions import Permissions
 from permlint.model.relations import covering, overlaps
@@ -127,17 +126,19 @@ def ask_overrides_deny(project: Project) -> Iterator[Finding]:
     """
     permissions = project.intended
     for rule in project.rules:
-        if rule.kind != "ask" or tools.syntax_of(rule.tool) != "command" or rule.content is None:
-            continue
-        form, literal, _ = command_pattern(rule.content)
-        denies = [other for other in permissions.matching("Bash", literal or "") if other.kind == "deny"]
-        if not literal or not denies or rule.tool != "Bash":
+        literal = literal_of(rule) if rule.kind == "ask" else ""
+        denies = (
+            [other for other in permissions.matching("Bash", literal) if other.kind == "deny"]
+            if literal
+            else []
+        )
+        if not denies:
             continue
         decision = decide(permissions, bash(literal))
         if decision.verdict != "prompt" or decision.rule != rule:
             continue
         help, fix = "remove it, or narrow the deny rule if the prompt is wanted", removal([rule], safe=False)
-        if form == "prefix":
+        if rule.text.endswith(":*)"):
             text = rule.text.removesuffix(":*)") + " *)"
             help, fix = (
                 f"write `{text}`, which leaves the deny in force",

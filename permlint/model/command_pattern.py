@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from permlint.model.language import Glob
+from permlint.model.rule import Rule
 
 
 class CommandPattern(NamedTuple):
@@ -24,6 +25,11 @@ def command_pattern(content: str) -> CommandPattern:
     if len(pieces) == 2 and pieces[0].endswith(" ") and not pieces[1]:
         return CommandPattern("wildcard", None, _with_any_arguments(pieces[0][:-1]))
     return CommandPattern("wildcard", None, Glob(pieces))
+
+
+def literal_of(rule: Rule) -> str:
+    """The command that a Bash rule equals in the exact pass; empty if it takes no part in it."""
+    return (command_pattern(rule.content).literal or "") if rule.tool == "Bash" and rule.content else ""
 
 
 def single_spaced(text: str) -> str:
