@@ -1,0 +1,29 @@
+- id: permlint
+  name: permlint
+  description: Lint Claude Code's permission settings.
+  entry: permlint
+  language: python
+  files: &files |
+    (?x)(^|/)(
+      \.claude/settings(\.local)?\.json
+      | \.claude/skills/(.+/)?SKILL\.md
+      | \.claude/(commands|agents)/.+\.md
+      | hooks/hooks\.json
+      | managed-settings(\.d/[^/]+)?\.json
+      | \.permlint[^/]*\.(yaml|json)
+    )$
+  types: []  # symlinks too
+  require_serial: true  # one process, so that a project is reported once
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
+
+- id: permlint-fix
+  name: permlint --fix
+  description: Lint Claude Code's permission settings and apply the safe fixes.
+  entry: permlint --fix
+  language: python
+  files: *files
+  types: []
+  require_serial: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
