@@ -12,7 +12,9 @@ _MOST_RELATED = 3
 
 def render(report: Report) -> str:
     paths = RepositoryPaths()
-    return "\n".join([*(_finding(result, paths) for result in report.results), summary_line(report), ""])
+    return "\n".join(
+        [*(finding_annotation(result, paths) for result in report.results), summary_line(report), ""]
+    )
 
 
 def annotation(level: str, *lines: str, **properties: str | int) -> str:
@@ -22,7 +24,7 @@ def annotation(level: str, *lines: str, **properties: str | int) -> str:
     return f"::{_COMMANDS[level]} {fields}::{message}"
 
 
-def _finding(result: Result, paths: RepositoryPaths) -> str:
+def finding_annotation(result: Result, paths: RepositoryPaths) -> str:
     at = result.location
     lines = [result.message]
     if result.witness:
