@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from permlint.explain.remedy import remedy_for
-from permlint.model import hooks, tools
+from permlint.model import hooks
 from permlint.model.call import Call, Decision
 from permlint.model.decide import decide
 from permlint.model.place import Place
@@ -34,7 +34,7 @@ class Explainer:
             "mode": self.permissions.mode,
             "parts": [{"command": self.mask(text), **self._decision(own)} for text, own in decision.parts],
             "hooks": [self._hook(handler) for handler in hooks.firing(self.permissions, call)],
-            "sandboxed": self._sandboxed(call),
+            "sandboxed": sandboxed(self.permissions, call) if call.tool == "Bash" else None,
             "dropped": [
                 self.dropped(file, self._would_match(file, call)) for file in self.files if file.dropped
             ],
@@ -91,15 +91,6 @@ class Explainer:
             for group in hooks.groups_in(file.get("hooks"), file.place.child("hooks"))
             for handler in group.handlers
         ]
-
-    def _sandboxed(self, call: Call) -> bool | None:
-        """None where the question does not arise."""
-        if (
-            tools.syntax_of(call.tool) != "command"
-            or self.permissions.setting("sandbox", "enabled") is not True
-        ):
-            return None
-        return sandboxed(self.permissions, call)
 
     def _would_match(self, file: Document, call: Call) -> list[Rule]:
         intended = decide(self.project.intended, call)

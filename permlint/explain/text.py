@@ -84,7 +84,7 @@ def _notes(answer: Answer) -> Iterator[tuple[str, str]]:
             "hook",
             f"`{shorten(hook['command'], _LONGEST_CALL)}` ({_where(hook)}) runs first, and may decide",
         )
-    if answer["sandboxed"] is not None:
+    if answer["sandboxed"] is not None and answer["decision"] != "deny":
         yield "sandbox", f"the command runs {'inside' if answer['sandboxed'] else 'outside'} the sandbox"
     for file in answer["dropped"]:
         yield "dropped", _dropped(file)
