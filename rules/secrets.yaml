@@ -164,8 +164,11 @@ stand_in: >-
   | (?i: ^(?:true|false|yes|no|on|off|null|none|undefined|x+|x-oauth-basic|change_?-?me|redacted|placeholder)$
   | x{6} | (?<![a-z0-9])your[_-] | [_-]here$ )
 
-# A value with one of these words in it is masked, but is no cause for alarm.
-made_up: '(?i)example|placeholder|dummy|change_?-?(?:me|this|in)|(?<![a-z0-9])(?<!k_)(?:test(?:ing)?|dev|local|fake|mock|demo|sample|invalid|wrong)(?:pass(?:word)?)?\d{0,6}(?![a-z0-9])'
+# These are masked, but are no cause for alarm: made-up values, search patterns and program code.
+made_up: >-
+  (?xi) example | placeholder | dummy | change_?-?(?:me|this|in)
+  | (?<![a-z0-9])(?<!k_)(?:test(?:ing)?|dev|local|fake|mock|demo|sample|invalid|wrong)(?:pass(?:word)?)?\d{0,6}(?![a-z0-9])
+  | \.[*+{] | \\[sdw][*+{] | \[\w-\w | \{\d{1,3}[,}] | ^[a-z_.]+[(\[] | ^[a-z_.]*[_.](?:pass(?:word)?|pwd?)$
 
 # Nor is a password that is one of the well-known defaults.
 default_password: >-

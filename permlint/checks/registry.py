@@ -18,6 +18,15 @@ FAMILIES = (
     "rule_commands",
     "shadowing",
     "redundancy",
+    "exposure",
+    "sensitive",
+    "risky_settings",
+    "sandbox",
+    "hook_matchers",
+    "hook_fields",
+    "hook_scripts",
+    "hook_commands",
+    "hook_dangers",
 )
 
 

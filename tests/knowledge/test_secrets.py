@@ -142,6 +142,8 @@ def test_what_only_stands_for_a_secret_stays_readable(text):
         """curl -d '{"password":"Password123!"}'""",
         "JWT_SECRET=test-secret-0123456789abcdef npm test",
         "ANTHROPIC_AUTH_TOKEN=ollama",
+        r"grep -E 'password=\S+[0-9]' notes",
+        "connect(password=settings.database_password)",
         "AKIA" + "IOSFODNN7EXAMPLE",
         jwt(iss="supabase", role="anon"),
         jwt(iss="supabase-demo", role="service_role"),
