@@ -232,7 +232,7 @@ commands:
   pr: {}
   printf: {operands: '(?s)([^-].*)?', never: '%[^s%]'}
   ps:
-    flags: '--help -a -c -d -f -j -l -m -w -y -A -F -H -L -N -T -V'
+    flags: '--help -a -c -d -e -f -j -l -m -w -y -A -F -H -L -N -T -V'
     valued: '-g -n -p -q -s -t -u -C -G -U'
     operands: '[^e]*'
   pwd: {operands: ''}

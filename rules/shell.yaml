@@ -106,7 +106,7 @@ unsafe_arguments:
   readonly: *declaration
 
 # A line with one of these words in command position has no read-only commands.
-ornate_words: [declare, export, for, if, local, readonly, time, typeset, until, while]
+ornate_words: [declare, export, local, readonly, time, typeset]
 
 # Commands whose operands are checked against Read and Edit rules and the working directories.
 #   writes        its operands are written;  reads: which of them are read as well
@@ -175,6 +175,18 @@ file_commands:
 
 # Nothing lets these remove the root, a top-level folder, the home folder or a folder that holds the project.
 removers: [rm, rmdir]
+# That holds in the script that one of these is given with -c as well.
+shells: [bash, dash, ksh, sh, zsh]
+
+# Operands that are not checked as files.
+standard_streams: {cat: [/dev/stdin], tee: [/dev/null, /dev/stdout, /dev/stderr]}
+
+# Auto mode ignores an allow rule whose pattern is of this form.
+suspended_in_auto_mode: >-
+  (?x) \s*\*.* | (\S*/)?
+  ( (bash|bunx?|deno|fish|lua|node|npx|perl|php|python[\d.]*|ruby|sh|tsx|zsh)(\ -[^*]*?)?
+  | command|env|eval|exec|nice|nohup|ssh|sudo|time|timeout|xargs
+  | (bun|npm|pnpm|yarn)\ (dlx|exec|run) ) [\ :]?\*
 
 # What acceptEdits mode runs unasked inside the working directories, with a pattern over the arguments.
 accepted_edits:

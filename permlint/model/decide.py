@@ -11,11 +11,12 @@ from permlint.model.permissions import Permissions
 from permlint.model.rule import GUARDS, Rule
 from permlint.model.ruling import by_rules
 from permlint.model.shell.decide import decide_command
+from permlint.model.shell.sandbox import auto_allows
 from permlint.model.subjects import split_url, subject_of
 
 
 def decide(permissions: Permissions, call: Call) -> Decision:
-    return _under_mode(permissions.mode, _decide(permissions, call))
+    return _under_mode(permissions, _decide(permissions, call))
 
 
 def witness(permissions: Permissions, call: Call) -> Witness:
@@ -33,11 +34,22 @@ def _decide(permissions: Permissions, call: Call) -> Decision:
             own = decide_command(permissions, call)
         case "path":
             own = decide_path(permissions, tool, subject)
+        case "agent" | "skill":  # an ask rule that names one is never consulted
+            own = by_rules(matched, ("deny", "allow")) or _by_default(call)
         case _:
             own = by_rules(matched) or _by_default(call)
-    if overriding is None or (own.verdict == "deny" and overriding.verdict != "deny"):
+    if overriding is None:
+        return own
+    if overriding.verdict == "prompt" and (
+        own.verdict == "deny" or _sandbox_answers(permissions, call, overriding)
+    ):
         return own
     return overriding._replace(lost=tuple(rule for rule in matched if rule is not overriding.rule))
+
+
+def _sandbox_answers(permissions: Permissions, call: Call, ask: Decision) -> bool:
+    """An ask rule for all of Bash is skipped for a command that the sandbox allows."""
+    return ask.rule is not None and ask.rule.is_whole_tool and auto_allows(permissions, call)
 
 
 def _parameter_guards(permissions: Permissions, call: Call) -> list[Rule]:
@@ -70,12 +82,14 @@ def _is_preapproved(url: str) -> bool:
     return any(address.startswith(host + "/") for host in data.load("rules/access.yaml")["preapproved_hosts"])
 
 
-def _under_mode(mode: str, decision: Decision) -> Decision:
+def _under_mode(permissions: Permissions, decision: Decision) -> Decision:
+    mode = permissions.mode
     if decision.verdict != "prompt":
         return decision
-    if mode == "dontAsk":
+    if mode == "dontAsk" or permissions.setting("permissions", "denyInsteadOfPrompting") is True:
+        why = "dontAsk mode" if mode == "dontAsk" else "denyInsteadOfPrompting"
         return decision._replace(
-            verdict="deny", reason=f"{decision.reason}, and dontAsk mode denies what would prompt"
+            verdict="deny", reason=f"{decision.reason}, and {why} denies what would prompt"
         )
     if decision.cause in ("rule", "critical"):
         return decision

@@ -4,30 +4,56 @@ from permlint import data
 from permlint.model import tools
 from permlint.model.call import Decision
 from permlint.model.permissions import Permissions
-from permlint.model.rule import GUARDS
 from permlint.model.ruling import by_rules
 
+_FENCES = {False: "blockReadsOutsideWorkingDirectories", True: "blockWritesOutsideWorkingDirectories"}
 
-def decide_path(permissions: Permissions, tool: str, path: str, *, by_name: bool = True) -> Decision:
-    """`path` is absolute. A shell command's files are judged without the rules that name a whole tool."""
-    matched = [rule for rule in permissions.matching(tool, path) if by_name or not rule.is_whole_tool]
+
+def decide_path(permissions: Permissions, tool: str, path: str) -> Decision:
+    """`path` is absolute."""
+    matched = permissions.matching(tool, path)
     writes = tools.PATTERNED[tool].writes
-    if guarded := by_rules(matched, GUARDS):
-        return guarded
-    if writes and (part := protected_part(path)):
-        reason = f"`{part}` is protected: no allow rule covers a write to it"
-        return Decision("prompt", "protected", reason, lost=tuple(matched))
-    if allowed := by_rules(matched):
-        return allowed
+    if denied := by_rules(matched, ("deny",)):
+        return denied
+    if is_fenced_off(permissions, path, writes=writes):
+        reason = f"the path is outside the working directories, and {_FENCES[writes]} is on"
+        return Decision("deny", "outside", reason, lost=tuple(matched))
+    if asked := by_rules(matched, ("ask",)):
+        return asked
+    if writes and (protected := protection(path)):
+        return protected._replace(lost=tuple(matched))
+    if writes and permissions.mode == "plan":
+        return Decision("prompt", "mode", "plan mode asks before every edit", lost=tuple(matched))
+    return by_rules(matched) or _by_default(permissions, path, writes)
+
+
+def _by_default(permissions: Permissions, path: str, writes: bool) -> Decision:
     if not permissions.is_in_working_directory(path):
-        return Decision(
-            "prompt", "outside", "the path is outside the working directories, and no rule allows it"
-        )
+        reason = "the path is outside the working directories, and no rule allows it"
+        return Decision("prompt", "outside", reason)
     if not writes:
         return Decision("allow", "default", "reading inside the working directories needs no rule")
-    if permissions.mode == "acceptEdits":
-        return Decision("allow", "mode", "acceptEdits mode allows edits inside the working directories")
+    if accepts_edits(permissions):
+        return Decision(
+            "allow", "mode", f"{permissions.mode} mode allows edits inside the working directories"
+        )
     return Decision("prompt", "no-rule", "no rule allows a write to this path")
+
+
+def accepts_edits(permissions: Permissions) -> bool:
+    return permissions.mode in ("acceptEdits", "auto")
+
+
+def is_fenced_off(permissions: Permissions, path: str, *, writes: bool) -> bool:
+    fenced = permissions.setting("permissions", _FENCES[writes]) is True
+    return fenced and not permissions.is_in_working_directory(path)
+
+
+def protection(path: str) -> Decision | None:
+    """The prompt that a write to a protected path gets."""
+    part = protected_part(path)
+    reason = f"`{part}` is protected: no allow rule covers a write to it"
+    return Decision("prompt", "protected", reason) if part else None
 
 
 def protected_part(path: str) -> str | None:

@@ -1,19 +1,17 @@
 """The decision on a shell command: first on each of its parts, then on the line as a whole."""
 
-import re
-
-from permlint import data
 from permlint.model.call import Call, Decision, Part
-from permlint.model.command_pattern import command_pattern
 from permlint.model.permissions import Permissions
+from permlint.model.rule import Rule
 from permlint.model.ruling import by_rules
 from permlint.model.shell.hazards import hazard_in
-from permlint.model.shell.line import Line, Obstacle
-from permlint.model.shell.matching import Matches, text_matches
+from permlint.model.shell.line import Command, Line, Obstacle
+from permlint.model.shell.matching import Matches, is_suspended, text_matches
 from permlint.model.shell.operands import files_of
-from permlint.model.shell.parts import judge_parts, judge_unanalysed, strictest
+from permlint.model.shell.parts import judge_parts, strictest
 from permlint.model.shell.powershell import decide_powershell
 from permlint.model.shell.sandbox import auto_allows, opts_out
+from permlint.model.shell.spelling import allow_spellings
 from permlint.model.shell.syntax import parse
 
 _BACKGROUND = Obstacle("syntax", "a command that `&` sends to the background", spellable=False)
@@ -24,103 +22,114 @@ def decide_command(permissions: Permissions, call: Call) -> Decision:
     text = text if isinstance(text, str) else ""
     if call.tool == "PowerShell":
         return decide_powershell(permissions, text)
-    line = parse(text.rstrip(), permissions.site.home)
-    decision = _decide_line(permissions, line)
-    if decision.verdict == "prompt":
-        return _waived(permissions, call, line, decision) or decision
+    decision = _decide_line(permissions, parse(text.rstrip(), permissions.site.home))
+    if decision.verdict == "prompt" and (waiver := _waiver(permissions, call, decision)):
+        parts = [part._replace(decision=waiver) if _prompts(part) else part for part in decision.parts]
+        return waiver._replace(parts=tuple(parts))
     if decision.cause == "read-only" and opts_out(permissions, call):
         return decision._replace(verdict="prompt", cause="sandbox", reason="it asks to leave the sandbox")
     return decision
 
 
 def _decide_line(permissions: Permissions, line: Line) -> Decision:
-    whole = text_matches(permissions, [line.text], [line.text])
-    spelled = next((rule for rule in whole.exact if rule.kind == "allow" and _is_exact(rule.content)), None)
-    obstacle = line.obstacle or next(filter(None, map(hazard_in, line.commands)), None)
-    if line.obstacle:
-        parts = tuple(judge_unanalysed(permissions, each, line.obstacle.decision) for each in line.commands)
-    else:
-        parts = judge_parts(permissions, line)
+    parts = judge_parts(permissions, line)
+    hazard = None if line.obstacle else next(filter(None, map(hazard_in, line.commands)), None)
+    if (
+        not hazard
+        and not line.obstacle
+        and len(parts) == 1
+        and line.text in allow_spellings(line.commands[0])
+    ):
+        return parts[0].decision._replace(parts=parts)
+    spellings = _spellings(line, line.text)
+    whole = text_matches(permissions, spellings, spellings)
     if denied := whole.decision("deny", exact=True):
         decision = denied
-    elif obstacle and (line.obstacle or not spelled):
+    elif obstacle := line.obstacle or (None if _exact_allow(line, whole) else hazard):
+        parts = tuple(map(_with_hazard, parts, line.commands)) if hazard else parts
         decision = _despite(permissions, line, obstacle, parts, whole)
     else:
         decision = _from_parts(permissions, line, parts, whole)
     if decision.verdict == "allow" and "&" in line.operators:
-        decision = _BACKGROUND.decision._replace(lost=(decision.rule,) if decision.rule else ())
+        decision = _BACKGROUND.decision._replace(lost=_rules_of(parts))
     return decision._replace(parts=parts)
-
-
-def _is_exact(content: str | None) -> bool:
-    return command_pattern(content or "").form == "exact"
 
 
 def _despite(
     permissions: Permissions, line: Line, obstacle: Obstacle, parts: tuple[Part, ...], whole: Matches
 ) -> Decision:
     """The decision on a line that Claude Code does not analyse, or in which it found a hazard."""
-    as_text = _as_one_text(permissions, line)
-    found = strictest([obstacle.decision, *(part.decision for part in parts), *as_text])
-    if found.verdict == "deny" or found.cause == "critical" or as_text:
+    guards = _as_one_command(permissions, line)
+    found = strictest([obstacle.decision, *(part.decision for part in parts), *guards])
+    if found.verdict == "deny" or found.cause == "critical" or guards:
         return found
-    for rule in whole.exact:
-        if rule.kind == "allow" and obstacle.spellable and _is_exact(rule.content):
-            return by_rules([rule]) or found
-    lost = tuple(rule for part in parts for rule in (part.decision.rule, *part.decision.lost) if rule)
-    return found if found.rule else found._replace(lost=tuple(dict.fromkeys(lost)))
+    if obstacle.spellable and (allowed := _exact_allow(line, whole)):
+        return allowed
+    return found if found.rule else found._replace(lost=_rules_of(parts))
 
 
 def _from_parts(permissions: Permissions, line: Line, parts: tuple[Part, ...], whole: Matches) -> Decision:
     if not parts:
         return Decision("allow", "default", "the line runs no command")
-    found = strictest([part.decision for part in parts])
+    found = strictest(part.decision for part in parts)
     if found.verdict != "prompt":
         return found
     if "|" in line.operators:
-        return strictest([found, *_as_one_text(permissions, line)])
-    unallowed = [index for index, part in enumerate(parts) if part.decision.verdict != "allow"]
-    files = files_of(line.commands[unallowed[0]])
-    if len(unallowed) == 1 and (found.cause != "no-rule" or (files and files.writes)):
+        return found if found.rule else strictest([found, *_as_one_command(permissions, line)])
+    # A rule that spells out the line outweighs its parts, unless just one part prompts, for cause.
+    first, *others = (command for command, part in zip(line.commands, parts, strict=True) if _prompts(part))
+    files = files_of(first)
+    if not others and (found.cause != "no-rule" or (files and files.writes)):
         return found
     if found.cause in ("no-rule", "rule", "outside"):
         return whole.decision("ask", "allow", exact=True) or found
     return found
 
 
-def _as_one_text(permissions: Permissions, line: Line) -> list[Decision]:
-    """What guards make of the line read as one command. Only here can a wildcard span an operator."""
-    text = line.unredirected or line.text.strip()
-    spellings = dict.fromkeys((text, re.sub(r"^(?:[A-Za-z_]\w*=\S*+ +)+", "", text)))
-    guard = text_matches(permissions, spellings, []).decision("deny", "ask")
+def _spellings(line: Line, text: str) -> list[str]:
+    """A form of the whole line, and the same without what allow rules see through at its start."""
+    if not line.commands or not text.startswith(line.commands[0].text):
+        return [text]
+    first = line.commands[0]
+    return [text, allow_spellings(first)[-1] + text.removeprefix(first.text)]
+
+
+def _exact_allow(line: Line, whole: Matches) -> Decision | None:
+    return by_rules([rule for rule in whole.exact if rule.content == line.text], ("allow",))
+
+
+def _as_one_command(permissions: Permissions, line: Line) -> list[Decision]:
+    """What guards make of the undivided line. Only here can a wildcard span an operator."""
+    text = bare = line.unredirected or line.text.strip()
+    for assignment in line.commands[0].assignments if line.commands else ():
+        bare = bare.removeprefix(assignment).lstrip()
+    guard = text_matches(permissions, [*_spellings(line, text), bare], []).decision("deny", "ask")
     return [guard] if guard else []
 
 
-def _waived(permissions: Permissions, call: Call, line: Line, prompt: Decision) -> Decision | None:
+def _with_hazard(part: Part, command: Command) -> Part:
+    hazard = hazard_in(command)
+    if not hazard or (part.decision.rule and part.decision.rule.is_guard):
+        return part
+    return Part(part.command, strictest([hazard.decision._replace(lost=_rules_of((part,))), part.decision]))
+
+
+def _waiver(permissions: Permissions, call: Call, prompt: Decision) -> Decision | None:
     """The sandbox, or a rule that allows the whole tool, takes away most prompts."""
     if prompt.cause in ("rule", "critical"):
         return None
-    if auto_allows(permissions, call) and _is_safe_in_sandbox(line, prompt):
-        reason = "it runs inside the sandbox, and autoAllowBashIfSandboxed is on"
-        waiver = Decision("allow", "sandbox", reason)
-    else:
-        whole_tool = [rule for rule in permissions.matching("Bash", line.text) if rule.is_whole_tool]
-        allowed = by_rules(whole_tool, ("allow",))
-        if allowed is None or prompt.cause == "protected":
-            return None
-        waiver = allowed
-    parts = (
-        part if part.decision.verdict == "allow" else Part(part.command, waiver) for part in prompt.parts
-    )
-    return waiver._replace(parts=tuple(parts))
+    if auto_allows(permissions, call):
+        return Decision("allow", "sandbox", "it runs inside the sandbox, and autoAllowBashIfSandboxed is on")
+    if prompt.cause == "protected":
+        return None
+    whole_tool = [rule for rule in permissions.matching("Bash", "") if rule.is_whole_tool]
+    return by_rules([rule for rule in whole_tool if not is_suspended(permissions, rule)], ("allow",))
 
 
-def _is_safe_in_sandbox(line: Line, prompt: Decision) -> bool:
-    harmless = data.load("rules/shell.yaml")["harmless_variables"]
-    for command in line.commands:
-        exported = command.words[1:] if command.words[:1] == ("export",) else ()
-        if hazard_in(command) or any(
-            each.partition("=")[0] not in harmless for each in (*command.assignments, *exported)
-        ):
-            return False
-    return not (line.obstacle and line.obstacle.what == "a syntax error")
+def _prompts(part: Part) -> bool:
+    return part.decision.verdict == "prompt"
+
+
+def _rules_of(parts: tuple[Part, ...]) -> tuple[Rule, ...]:
+    matched = (rule for part in parts for rule in (part.decision.rule, *part.decision.lost) if rule)
+    return tuple(dict.fromkeys(matched))

@@ -3,101 +3,71 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from permlint import data
 from permlint.model.call import Cause, Decision
-from permlint.model.file_access import protected_part
+from permlint.model.file_access import accepts_edits, is_fenced_off, protection
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Kind, Rule
-from permlint.model.shell.line import Command
+from permlint.model.shell.folders import Folder
+from permlint.model.shell.line import Redirect
 from permlint.model.shell.operands import Access, Files
 
 _GLOB = r"[*?\[\]{}]"
+_UNRESOLVED = (
+    r"^~[^/]|(^|[/\\])(?!\.\.?[/\\])[^/\\]+[/\\]+\.\.([/\\]|$)"  # `~bob`, or `..` after a possible link
+)
 
 
-class Folder(NamedTuple):
-    """Where a command runs."""
-
-    path: str
-    certain: bool = True  # false after a `cd` that may fail or land elsewhere: it may still be the project
-
-
-def file_objections(
-    permissions: Permissions, folder: Folder, command: Command, files: Files | None
-) -> Iterator[Decision]:
-    """Every reason that the command's files give to deny it or to prompt."""
-    if files:
-        yield from critical_removals(permissions, folder, files)
-        for path in files.read:
+def operand_objections(permissions: Permissions, folder: Folder, files: Files) -> Iterator[Decision]:
+    """Every reason that a file command's operands give to deny it or to prompt."""
+    devices = data.load("rules/shell.yaml")["standard_streams"].get(files.program, ())
+    for path in files.read:
+        if path not in devices:
             yield from _objections(permissions, folder, "Read", path)
-        for path in files.written:
-            if path != "/dev/null":
-                yield from _objections(permissions, folder, "Edit", path, files)
-        if files.writes and not folder.certain:
-            yield _after_cd("changes")
-        if files.has_options and files.program in ("cp", "mv"):
-            yield _prompt("unsafe-form", f"no rule allows `{files.program}` with options")
-    for writes, target in command.redirects:
-        if target != "/dev/null":
-            yield from _redirect_objections(permissions, folder, "Edit" if writes else "Read", target)
+            if not folder.certain and not path.startswith(("/", "~")) and _denies_reads(permissions):
+                yield _after_cd("reads")
+    if files.has_options and files.program in ("cp", "mv"):
+        yield _prompt("unsafe-form", f"no pattern allows `{files.program}` with options")
+    for path in files.written:
+        if path not in devices:
+            yield from _objections(permissions, folder, "Edit", path)
+    if files.writes and not folder.certain:
+        yield _after_cd("changes")
 
 
-def critical_removals(permissions: Permissions, folder: Folder, files: Files) -> Iterator[Decision]:
-    if files.program not in data.load("rules/shell.yaml")["removers"]:
+def redirect_objections(permissions: Permissions, folder: Folder, redirect: Redirect) -> Iterator[Decision]:
+    """Unlike the operand of `rm` or `tee`, the target of `>` needs an Edit rule even inside the project."""
+    writes, target = redirect
+    if target == "/dev/null":
         return
-    for typed in files.written:
-        path = permissions.absolute(re.sub(r"(^|(?<=/))\*$", "", typed) or ".", folder.path)
-        holds_work = any((own + "/").startswith(path + "/") for own in (*permissions.site, folder.path))
-        may_be_root = re.fullmatch(r"\$\{?\w+\}?/\*?|\$\(.*\)", typed)
-        if not _is_drive_path(typed) and (holds_work or posixpath.dirname(path) == "/" or may_be_root):
-            yield _prompt("critical", f"nothing allows the removal of `{typed}` unasked")
-
-
-def _redirect_objections(
-    permissions: Permissions, folder: Folder, access: Access, target: str
-) -> Iterator[Decision]:
-    yield from _objections(permissions, folder, access, target)
+    yield from _objections(permissions, folder, "Edit" if writes else "Read", target)
     if not folder.certain:
         yield _after_cd("is redirected to")
-    if access == "Edit" and (target.startswith("~") or "$" in target):
+    if writes and (target.startswith("~") or "$" in target):
         yield _prompt("redirect", f"output goes to `{target}`, a path that the shell expands")
+    path = permissions.absolute(target, folder.path)
+    if writes and not accepts_edits(permissions) and not _path_rule(permissions, "allow", "Edit", path):
+        yield _prompt("redirect", f"output goes to `{target}`, which no Edit rule allows")
 
 
-def _objections(
-    permissions: Permissions, folder: Folder, access: Access, typed: str, writer: Files | None = None
-) -> Iterator[Decision]:
-    """`writer` is the file command that writes the path; without one, a write is a redirection."""
-    fixed = typed
-    if access == "Read" and (glob := re.search(_GLOB, typed)):
-        fixed = posixpath.dirname(typed[: glob.start()]) or "."
-    if _is_drive_path(fixed) and not permissions.site.project[2:3] == "/":
-        fixed = "./" + fixed
+def _objections(permissions: Permissions, folder: Folder, access: Access, typed: str) -> Iterator[Decision]:
+    glob = re.search(_GLOB, typed)
+    fixed = posixpath.dirname(typed[: glob.start()]) or "." if glob and access == "Read" else typed
     path = permissions.absolute(fixed, folder.path if folder.certain else None)
-    for candidate in {path, permissions.absolute(fixed, folder.path)}:
+    for candidate in dict.fromkeys((path, permissions.absolute(fixed, folder.path))):
         if rule := _path_rule(permissions, "deny", access, candidate):
             yield Decision("deny", "rule", f"the deny rule `{rule.text}` matches the file `{typed}`", rule)
-    if access == "Edit" and folder.certain and not (writer and writer.has_options and writer.program == "cp"):
-        if part := protected_part(path):
-            yield _prompt("protected", f"`{part}` is protected: no allow rule covers a write to it")
-    if re.search(r"^~[^/]|(^|/)(?!\.\.?/)[^/]+/+\.\.(/|$)", typed) or (
-        access == "Edit" and re.search(_GLOB, typed)
-    ):
+    if access == "Edit" and folder.certain and (protected := protection(path)):
+        yield protected
+    if (glob and access == "Edit") or re.search(_UNRESOLVED, typed):
         yield _prompt("outside", f"where `{typed}` leads is known only at run time")
-    if not _path_rule(permissions, "allow", access, path):
-        if not permissions.is_in_working_directory(path):
-            yield _prompt(
-                "outside", f"`{typed}` is outside the working directories, and no {access} rule allows it"
-            )
-        elif access == "Edit" and not writer and permissions.mode != "acceptEdits":
-            yield _prompt("redirect", f"output goes to `{typed}`, which no Edit rule allows")
-    if (
-        access == "Read"
-        and not folder.certain
-        and not typed.startswith(("/", "~"))
-        and _denies_reads(permissions)
-    ):
-        yield _after_cd("reads")
+    if access == "Read" and is_fenced_off(permissions, path, writes=False):
+        yield _prompt("critical", f"`{typed}` is outside the working directories, where reads are blocked")
+    if not permissions.is_in_working_directory(path) and not _path_rule(permissions, "allow", access, path):
+        yield _prompt(
+            "outside", f"`{typed}` is outside the working directories, and no {access} rule allows it"
+        )
 
 
 def _path_rule(permissions: Permissions, kind: Kind, access: Access, path: str) -> Rule | None:
@@ -110,10 +80,6 @@ def _path_rule(permissions: Permissions, kind: Kind, access: Access, path: str) 
 
 def _denies_reads(permissions: Permissions) -> bool:
     return any(rule.tool == "Read" and rule.kind == "deny" for rule in permissions.rules)
-
-
-def _is_drive_path(path: str) -> bool:
-    return path[1:3] in (":/", ":\\")
 
 
 def _after_cd(verb: str) -> Decision:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from permlint.model.call import Cause, Decision
 
+QUOTED = r"""(?s)\\[^\n]|'[^']*+'|"(?:[^"\\]++|\\.)*+\""""  # a string, or an escaped character
+
 
 class Redirect(NamedTuple):
     writes: bool
@@ -40,11 +42,14 @@ class Obstacle(NamedTuple):
         return Decision("prompt", self.cause, f"the line has {self.what}, which {remedy}")
 
 
+PARSE_ERROR = Obstacle("syntax", "a syntax error")
+
+
 class Line(NamedTuple):
     text: str
     commands: tuple[Command, ...]  # in order; one inside a substitution follows the command that holds it
     obstacle: Obstacle | None = None
-    operators: frozenset[str] = frozenset()  # of && || ; | &
+    operators: frozenset[str] = frozenset()  # of && || ; | & and the keywords that open a construct
     unredirected: str | None = None  # the text without its output redirections, where that differs
 
 
@@ -52,4 +57,4 @@ def without_quoted(text: str) -> str:
     """The text with `_` for each quoted string and escaped character: what is left is shell syntax."""
     if "'" not in text and '"' not in text and "\\" not in text:
         return text
-    return re.sub(r"""(?s)\\[^\n]|'[^']*+'|"(?:[^"\\]++|\\.)*+\"""", "_", text)
+    return re.sub(QUOTED, "_", text)

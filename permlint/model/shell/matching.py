@@ -1,8 +1,10 @@
 """The rules that match a command, in the order in which they count."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from permlint import data
 from permlint.model.call import Decision
 from permlint.model.command_pattern import command_pattern, single_spaced
 from permlint.model.permissions import Permissions
@@ -32,23 +34,31 @@ def text_matches(permissions: Permissions, for_guards: Iterable[str], for_allows
     exact: dict[Rule, bool] = {}
     for text in for_guards:
         for rule, spelled in _matching(permissions, text):
-            if rule.kind != "allow" or text in for_allows:
+            if rule.is_guard or (text in for_allows and not is_suspended(permissions, rule)):
                 exact[rule] = spelled or exact.get(rule, False)
     return Matches(list(exact), [rule for rule in exact if exact[rule]])
 
 
-def _matching(permissions: Permissions, text: str) -> list[tuple[Rule, bool]]:
-    """Each rule with whether it spells the text out. Wildcards ignore extra blanks and a bare `xargs`."""
-    found = []
+def is_suspended(permissions: Permissions, allow: Rule) -> bool:
+    """Auto mode sets aside the allow rules that let any code run."""
+    if permissions.mode != "auto":
+        return False
+    if allow.is_whole_tool or permissions.setting("autoMode", "classifyAllShell") is True:
+        return True
+    return bool(re.fullmatch(data.load("rules/shell.yaml")["suspended_in_auto_mode"], allow.content or ""))
+
+
+def _matching(permissions: Permissions, text: str) -> Iterator[tuple[Rule, bool]]:
+    """Each rule, with whether it spells the text out. Patterns ignore extra blanks, and a bare `xargs`."""
     spaced = single_spaced(text)
     for variant in dict.fromkeys((text, spaced, spaced.removeprefix("xargs "))):
         for rule in permissions.matching("Bash", variant):
-            if not rule.is_whole_tool:
-                pattern = command_pattern(rule.content or "")
-                if variant == text or (pattern.form != "exact" and _reaches_xargs(rule, variant, spaced)):
-                    found.append((rule, pattern.literal == text))
-    return found
-
-
-def _reaches_xargs(rule: Rule, variant: str, spaced: str) -> bool:
-    return variant == spaced or (rule.content or "").rstrip().endswith("*")
+            if rule.content is None or rule.is_whole_tool:
+                continue
+            pattern = command_pattern(rule.content)
+            if pattern.form == "exact":
+                counts = variant == text
+            else:
+                counts = variant == spaced or (variant != text and rule.content.rstrip().endswith("*"))
+            if counts:
+                yield rule, pattern.literal == text

@@ -1,5 +1,6 @@
 """The files that a command names, for the programs whose arguments Claude Code knows."""
 
+import os
 import re
 from typing import Any, Literal, NamedTuple
 
@@ -25,17 +26,23 @@ def files_of(command: Command) -> Files | None:
     if not words:
         return None
     program = program_of(words[0])
-    entry = known.get(" ".join(words[:2])) or known.get(program)
+    name = " ".join(words[:2]) if program == "git" else program
+    entry = known.get(name)
     if not entry or (program != words[0] and not entry.get("any_folder")):
         return None
-    arguments = words[2:] if " " in " ".join(words[:2]) and " ".join(words[:2]) in known else words[1:]
+    arguments = words[name.count(" ") + 1 :]
     paths = _starting_points(arguments) if program == "find" else _paths(entry, arguments)
-    paths = paths or tuple(entry.get("default", ()))
+    paths = tuple(map(_as_read_here, paths or entry.get("default", ())))
     has_options = any(word.startswith("-") for word in arguments)
     if not entry.get("writes") or (program == "sed" and is_read_only(command._replace(words=words))):
         return Files(program, paths)
     read = {"sources": paths[:-1] or paths, "all": paths}.get(entry.get("reads"), ())
     return Files(program, read, paths, True, has_options)
+
+
+def _as_read_here(path: str) -> str:
+    """Anywhere but on Windows, `C:/x` is a relative path."""
+    return "./" + path if path[1:2] == ":" and os.name != "nt" else path
 
 
 def _paths(entry: dict[str, Any], arguments: Words) -> Words:
@@ -48,7 +55,7 @@ def _paths(entry: dict[str, Any], arguments: Words) -> Words:
         option, equals, attached = word.partition("=")
         if word == "--":
             operands += rest
-        elif not word.startswith("-"):
+        elif word == "-" or not word.startswith("-"):
             operands.append(word)
         else:
             if option in entry.get("script", ()):
@@ -65,7 +72,9 @@ def _starting_points(arguments: Words) -> Words:
     found = []
     in_expression = False
     for previous, word in zip(("", *arguments), arguments, strict=False):
-        if re.fullmatch(r"-([ac]?newer|samefile)", previous) or not (in_expression or word.startswith("-")):
+        if re.fullmatch(r"-([ac]?newer|samefile|i?path|i?wholename)", previous) or not (
+            in_expression or word.startswith("-")
+        ):
             found.append(word)
         in_expression |= word.startswith("-") and word not in ("-H", "-L", "-P")
     return tuple(found) or (".",)

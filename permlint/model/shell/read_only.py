@@ -4,27 +4,23 @@ import re
 from typing import Any
 
 from permlint import data
-from permlint.model.shell.line import Command, Line, without_quoted
+from permlint.model.shell.line import QUOTED, Command, Line, without_quoted
 from permlint.model.shell.spelling import Words, unwrapped
 
 _LONGEST_NAME = 4  # words, as in `git remote show -n`
-_ORNATE = r"[^ -~\t]|[!{}\[\]$`]|(?:^|[\s=])[~#]|<<|&>|[;|]\s*$"
+_ORNATE = r"[^ -~\t]|[!{}\[\]$`']|(?:^|[\s=])[~#]|<<|&>|[;|]\s*$"
 
 
 def is_plain(line: Line) -> bool:
     """Whether the line is only words, pipes and lists. In any other line no command counts as read-only."""
-    facts = data.load("rules/shell.yaml")
-    unquoted = re.sub(r"(?s)\\.|'[^']*+'|(\"(?:[^\"\\]++|\\.)*+\")", lambda m: m[1] or "_", line.text)
-    return not (
+    keywords = data.load("rules/shell.yaml")["ornate_words"]
+    if any(command.assignments or command.text.partition(" ")[0] in keywords for command in line.commands):
+        return False
+    double_quoted = "".join(quoted for quoted in re.findall(QUOTED, line.text) if quoted[0] == '"')
+    return line.operators <= {"&&", "||", ";", "|"} and not (
         re.search(_ORNATE, without_quoted(line.text))
-        or re.search(r"(?<!\\)(\$[\w({?!#$@*-]|`)", unquoted)
-        or any(piece.split()[0] in facts["ornate_words"] for piece in _pieces(line) if piece.strip())
-        or any(command.assignments for command in line.commands)
+        or re.search(r"(?<!\\)(\$[\w({?!#$@*-]|`)", double_quoted)
     )
-
-
-def _pieces(line: Line) -> list[str]:
-    return re.split(r"[;&|]", without_quoted(line.text))
 
 
 def is_read_only(command: Command) -> bool:
@@ -58,7 +54,7 @@ def _fits(form: dict[str, Any], arguments: Words) -> bool:
 def _operands(form: dict[str, Any], arguments: Words) -> Words | None:
     """The arguments that are not options; None if an option is not among the harmless ones."""
     flags, valued = form["flags"].split(), form.get("valued", "").split()
-    operands = []
+    operands: list[str] = []
     rest = iter(arguments)
     for word in rest:
         name, equals, _ = word.partition("=")
@@ -71,7 +67,10 @@ def _operands(form: dict[str, Any], arguments: Words) -> Words | None:
         elif name in valued:
             if not equals and next(rest, "-").startswith("-"):
                 return None
-        elif word not in flags and not re.fullmatch(form.get("attached", ""), word):
-            if not all("-" + letter in flags for letter in word[1:]):
-                return None
+        elif not _is_harmless(word, flags) and not re.fullmatch(form.get("attached", ""), word):
+            return None
     return tuple(operands)
+
+
+def _is_harmless(option: str, flags: list[str]) -> bool:
+    return option in flags or all("-" + letter in flags for letter in option[1:])

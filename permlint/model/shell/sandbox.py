@@ -1,9 +1,11 @@
-"""Whether a command runs inside Claude Code's sandbox."""
+"""Whether a command runs inside Claude Code's sandbox, and whether that spares it the prompt."""
 
+from permlint import data
 from permlint.model.call import Call
 from permlint.model.command_pattern import command_pattern
 from permlint.model.permissions import Permissions
-from permlint.model.shell.line import Command
+from permlint.model.shell.hazards import hazard_in
+from permlint.model.shell.line import PARSE_ERROR, Command, Line
 from permlint.model.shell.spelling import unwrapped
 from permlint.model.shell.syntax import parse
 
@@ -12,12 +14,13 @@ def sandboxed(permissions: Permissions, call: Call) -> bool:
     """It is taken that the sandbox can start on the machine."""
     if call.tool != "Bash" or permissions.setting("sandbox", "enabled") is not True:
         return False
-    if opts_out(permissions, call):
-        return False
     listed = permissions.setting("sandbox", "excludedCommands")
-    excluded = [entry for entry in listed if isinstance(entry, str)] if isinstance(listed, list) else []
-    line = parse(str(call.input.get("command", "")), permissions.site.home)
-    return bool(line.obstacle) or not all(_is_excluded(command, excluded) for command in line.commands)
+    patterns = [entry for entry in listed if isinstance(entry, str)] if isinstance(listed, list) else []
+    line = _line(permissions, call)
+    excluded = (
+        line.commands and not line.obstacle and all(_excluded(each, patterns) for each in line.commands)
+    )
+    return not excluded and not opts_out(permissions, call)
 
 
 def opts_out(permissions: Permissions, call: Call) -> bool:
@@ -30,11 +33,35 @@ def opts_out(permissions: Permissions, call: Call) -> bool:
 
 
 def auto_allows(permissions: Permissions, call: Call) -> bool:
-    return permissions.setting("sandbox", "autoAllowBashIfSandboxed") is True and sandboxed(permissions, call)
+    if permissions.setting("sandbox", "autoAllowBashIfSandboxed") is not True:
+        return False
+    line = _line(permissions, call)
+    if line.obstacle == PARSE_ERROR or line.operators & {"for", "case", "function"}:
+        return False
+    return sandboxed(permissions, call) and all(map(_is_foreseeable, line.commands))
 
 
-def _is_excluded(command: Command, patterns: list[str]) -> bool:
+def _line(permissions: Permissions, call: Call) -> Line:
+    return parse(str(call.input.get("command", "")), permissions.site.home)
+
+
+def _excluded(command: Command, patterns: list[str]) -> bool:
     spellings = (command.text, " ".join(unwrapped(command.typed, "transparent")))
     return not command.redirects and any(
         command_pattern(pattern).language.matches(text) for pattern in patterns for text in spellings
+    )
+
+
+def _is_foreseeable(command: Command) -> bool:
+    """It holds no hazard, sets only harmless variables, and removes nothing that a variable names."""
+    facts = data.load("rules/shell.yaml")
+    program, *arguments = command.words or ("",)
+    assigned = [word for word in arguments if "=" in word] if program in ("env", "export") else []
+    return not (
+        hazard_in(command)
+        or any(
+            word.partition("=")[0] not in facts["harmless_variables"]
+            for word in (*command.assignments, *assigned)
+        )
+        or (program in facts["removers"] and "$" in command.text)
     )

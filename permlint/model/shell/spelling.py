@@ -53,17 +53,25 @@ def has_unknown_option(words: Words) -> bool:
 
 
 def allow_spellings(command: Command) -> list[str]:
-    """As typed, and again without harmless assignments and transparent wrappers."""
-    text = _as_matched(command)
-    harmless = data.load("rules/shell.yaml")["harmless_variables"]
-    bare = text
+    """As typed, and again without harmless assignments, transparent wrappers or a quoted program."""
+    text = bare = command.text
+    typed = command.typed
+    if "\n" in text or ("$" in text and re.search(r"\$[A-Za-z_]", text)):
+        # Text that holds a variable or a line break is put together again from its words.
+        typed = tuple(map(shlex.quote, command.words))
+        text = bare = " ".join((*command.assignments, *typed))
     for assignment in command.assignments:
         name, _, value = assignment.partition("=")
-        if name not in harmless or not re.fullmatch(r"[\w./:-]+", value):
-            return [text, bare]
+        if name not in data.load("rules/shell.yaml")["harmless_variables"] or not re.fullmatch(
+            r"[\w./:-]+", value
+        ):
+            return list(dict.fromkeys((text, bare)))
         bare = bare.removeprefix(assignment).lstrip()
-    for word in command.typed[: len(command.typed) - len(unwrapped(command.typed, "transparent"))]:
+    start = len(typed) - len(unwrapped(typed, "transparent"))
+    for word in typed[:start]:
         bare = bare.removeprefix(word).lstrip()
+    if typed and bare.startswith(typed[start]):
+        bare = command.words[start] + bare.removeprefix(typed[start])
     return [text] if bare == text else [text, bare]
 
 
@@ -75,17 +83,10 @@ def guard_spellings(command: Command) -> list[str]:
     for _ in range(_DEEPEST):
         if not words:
             break
+        if "=" in words[0] and words[0].partition("=")[0].isidentifier():
+            words = words[1:]
+            continue
         program = program_of(words[0])
         found += [" ".join(words), " ".join((program, *words[1:]))]
         words = wrapped_by(wrappers[program], words) if program in wrappers else ()
     return list(dict.fromkeys(filter(None, found)))
-
-
-def _as_matched(command: Command) -> str:
-    """Text that holds a variable or a line break is put together again from its words."""
-    text = command.text
-    if "\n" in text or ("$" in text and re.search(r"\$[A-Za-z_]", text)):
-        return " ".join((*command.assignments, *map(shlex.quote, command.words)))
-    if command.words and command.words[0] != command.typed[0] and re.fullmatch(r"[\w.-]+", command.words[0]):
-        return text.replace(command.typed[0], command.words[0], 1)
-    return text

@@ -6,11 +6,10 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from permlint import data
-from permlint.model.shell.line import Command, Line, Obstacle, Redirect
+from permlint.model.shell.line import PARSE_ERROR, QUOTED, Command, Line, Obstacle, Redirect
 from permlint.model.shell.words import Words, text_of
 
 _BASH = Language(tree_sitter_bash.language())
-_PARSE_ERROR = Obstacle("syntax", "a syntax error")
 _SEQUENCES = ("list", "pipeline", "negated_command")
 _UNFOLLOWED = {
     "subshell": Obstacle("syntax", "a subshell", spellable=False),
@@ -19,15 +18,18 @@ _UNFOLLOWED = {
     "case_statement": Obstacle("syntax", "a `case` statement"),
     "c_style_for_statement": Obstacle("syntax", "a counting loop"),
 }
-_OPERATORS = {"&&": "&&", "||": "||", ";": ";", "|": "|", "|&": "|", "&": "&"}
+_OPERATORS = ("&&", "||", ";", "|", "|&", "&", "if", "while", "until", "case")
 
 
 def read_line(text: str, home: str) -> Line:
     source = text.encode(errors="replace")
     root = Parser(_BASH).parse(source).root_node
+    # Claude Code lets a single quote that is never closed run to the end of the line.
+    if root.has_error and not (closed := Parser(_BASH).parse(source + b"'").root_node).has_error:
+        root = closed
     reader = _Reader(source, home)
     reader.walk(root)
-    obstacles = [_PARSE_ERROR] if root.has_error else _ambiguities(text) + reader.words.obstacles
+    obstacles = [PARSE_ERROR] if root.has_error else _ambiguities(text) + reader.words.obstacles
     obstacle = min(obstacles, key=lambda found: found.spellable, default=None)
     return Line(text, tuple(reader.commands), obstacle, frozenset(reader.operators), reader.unredirected())
 
@@ -35,9 +37,7 @@ def read_line(text: str, home: str) -> Line:
 def _ambiguities(text: str) -> list[Obstacle]:
     facts = data.load("rules/shell.yaml")
     found = [what for what, pattern in facts["ambiguous_text"].items() if re.search(pattern, text)]
-    bare_braces = re.sub(
-        r"""(?s)\\.|'[^']*+'|"(?:[^"\\]++|\\.)*+\"""", lambda m: m[0].replace("{", " "), text
-    )
+    bare_braces = re.sub(QUOTED, lambda quoted: quoted[0].replace("{", " "), text)
     if re.search(r"""\{[^{}'"]*+['"]""", bare_braces):
         found.append("a quote after an opening brace")
     return [Obstacle("syntax", what) for what in found]
@@ -65,7 +65,7 @@ class _Reader:
             pieces += [self.source[at:start].strip(b" "), replacement]
             at = max(at, end)
         pieces.append(self.source[at:].strip(b" "))
-        return b" ".join(filter(None, pieces)).decode() if self._edits else None
+        return b" ".join(filter(None, pieces)).decode(errors="replace") if self._edits else None
 
     def _visit(self, node: Node) -> list[Node]:
         """Take in what a node says by itself, and return the children that are still to be visited."""
@@ -81,14 +81,17 @@ class _Reader:
             case "redirected_statement":
                 return self._redirected(node)
             case "for_statement":
+                self.operators.add("for")
                 for value in node.children_by_field_name("value"):
                     self.words.value(value)
                 return node.children_by_field_name("body")
             case kind if kind in _OPERATORS:
-                self.operators.add(_OPERATORS[kind])
+                self.operators.add("|" if kind == "|&" else kind)
                 if kind == "|":
                     self._edits.append((node.start_byte, node.end_byte, b"|"))
             case kind:
+                if kind == "function_definition":
+                    self.operators.add("function")
                 if kind in _UNFOLLOWED:
                     self.words.obstacles.append(_UNFOLLOWED[kind])
                 return node.children
@@ -104,7 +107,7 @@ class _Reader:
         if last and last.type.endswith("command"):
             self._trailing.setdefault(last.id, []).extend(redirects)
         else:
-            text = self.source[redirects[0].start_byte : node.end_byte].decode() if redirects else ""
+            text = self._text(redirects[0] if redirects else node, node)
             self.commands.append(Command(text, redirects=self._redirects(redirects, [])))
         return [body] if body else []
 
@@ -128,7 +131,12 @@ class _Reader:
         typed += map(text_of, swallowed)
         if words[:1] == ["read"]:
             self.words.variables.update(dict.fromkeys(words[1:]))
-        self.commands.append(Command(text_of(node), tuple(words), tuple(typed), tuple(assignments), files))
+        self.commands.append(
+            Command(self._text(node, node), tuple(words), tuple(typed), tuple(assignments), files)
+        )
+
+    def _text(self, first: Node, last: Node) -> str:
+        return self.source[first.start_byte : last.end_byte].decode(errors="replace")
 
     def _word(self, node: Node, previous: str) -> str:
         if node.type == "variable_assignment":
