@@ -19,6 +19,7 @@ class DataHook(BuildHookInterface):
         shutil.rmtree(data.COMPILED, ignore_errors=True)
         for source in Path(self.root).glob("rules/**/*.yaml"):
             data.load(source.relative_to(self.root).as_posix())
-        validate.generated_path()
+        for source in Path(self.root).glob("schemas/*.json"):
+            validate.generated_path(source.relative_to(self.root).as_posix())
         for folder in ("rules", "schemas", ".compiled"):
             build_data["force_include"][str(Path(self.root, folder))] = f"permlint/{folder}"

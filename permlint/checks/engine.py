@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from permlint.checks.api import Check, Finding, Level
 from permlint.settings.project import Project
+from permlint.settings.writer import can_edit
 
 
 class Raised(NamedTuple):
@@ -29,7 +30,16 @@ def run_checks(project: Project, checks: Mapping[str, Check], selected: Iterable
         return found[name]
 
     return [
-        Raised(name, finding.level or checks[name].level, finding)
+        Raised(name, finding.level or checks[name].level, _with_feasible_fix(project, finding))
         for name in selected
         for finding in findings_of(name)
     ]
+
+
+def _with_feasible_fix(project: Project, finding: Finding) -> Finding:
+    """Frontmatter, broken JSON and the files that are only context are not edited."""
+    for edit in finding.fix.edits if finding.fix else ():
+        document = project.document(edit.place.file)
+        if document in project.context or not can_edit(document, [edit]):
+            return finding._replace(fix=None)
+    return finding

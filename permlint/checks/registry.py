@@ -1,9 +1,11 @@
-"""The built-in checks."""
+"""The checks, built in or from plug-ins."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from permlint.checks.api import Check
 from permlint.checks.inert import nearest
+from permlint.checks.plugins import checks_in, plugin_checks
 from permlint.errors import PermlintError
 
 # Modules of this package. Every check that one defines is picked up.
@@ -27,19 +29,30 @@ FAMILIES = (
     "hook_scripts",
     "hook_commands",
     "hook_dangers",
+    "configured",
 )
+
+# A file that was not examined must not pass as clean, so no selection or baseline hides this check.
+ALWAYS = "oversized-file"
 
 
 @cache
 def builtin_checks() -> dict[str, Check]:
     modules = [__import__(f"permlint.checks.{name}", fromlist=["*"]) for name in FAMILIES]
-    return {
-        value.id: value for module in modules for value in vars(module).values() if isinstance(value, Check)
-    }
+    return {check.id: check for module in modules for check in checks_in(module)}
 
 
-def known_check(name: str) -> Check:
-    checks = builtin_checks()
+@cache
+def all_checks() -> dict[str, Check]:
+    checks = dict(builtin_checks())
+    for plugin, check in plugin_checks():
+        if check.id in checks:
+            raise PermlintError(f"the plug-in {plugin} defines `{check.id}`, and another check has that id")
+        checks[check.id] = check
+    return checks
+
+
+def known_check(name: str, checks: Mapping[str, Check]) -> Check:
     if name not in checks:
         near = nearest(name, checks)
         hint = f"did you mean `{near}`?" if near else "`permlint rules` lists them"

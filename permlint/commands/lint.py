@@ -5,15 +5,14 @@ import sys
 
 from permlint import __version__
 from permlint.checks.api import LEVELS
-from permlint.checks.registry import builtin_checks, known_check
 from permlint.cli import COMMANDS
 from permlint.commands.options import add_context_options, context_of, new_parser
-from permlint.linter import Options, fails, lint_targets, report_of
+from permlint.errors import PermlintError
+from permlint.linter import Options, fails, lint_paths, report_of
 from permlint.model.tools import RELEASE
 from permlint.report.formats import FORMATS, render
-from permlint.report.result import Report
-from permlint.report.terminal import wants_colour
-from permlint.settings.discover import find_targets
+from permlint.report.locate import shown_path
+from permlint.report.terminal import printable, wants_colour
 
 _EXAMPLES = """examples:
   permlint .claude/
@@ -25,16 +24,16 @@ exit status: 0 clean, 1 findings, 2 bad usage or unreadable input"""
 
 def main(argv: list[str]) -> int:
     arguments = _parser().parse_intermixed_args(argv)
-    options = _options(arguments)
-    targets = find_targets(arguments.paths or ["."], arguments.scope)
-    outcomes = lint_targets(targets, context_of(arguments), options)
+    outcomes = lint_paths(
+        arguments.paths or ["."], _options(arguments), context_of(arguments), arguments.scope
+    )
+    for path in outcomes[-1].baselines:
+        print(f"Wrote {printable(shown_path(path))}", file=sys.stderr)
     if arguments.diff:
         patch = "".join(outcome.patch for outcome in outcomes)
         _emit(patch, arguments.output)
         return int(bool(patch))
-    report = report_of(outcomes)
-    if arguments.format == "sarif":
-        report = _with_docs(report)
+    report = report_of(outcomes, documented=arguments.format == "sarif")
     _emit(
         render(report, arguments.format, not arguments.output and wants_colour(sys.stdout)), arguments.output
     )
@@ -73,29 +72,29 @@ def _parser() -> argparse.ArgumentParser:
         "--unsafe-fixes", action="store_true", help="with --fix or --diff, also those that guess or may grant"
     )
     add("--diff", action="store_true", help="print the fixes as a diff, and write nothing")
+    add("--config", metavar="FILE", help="use this config, and not the nearest .permlint.yaml")
+    add("--baseline", metavar="FILE", help="use this baseline, and not the nearest .permlint-baseline.json")
+    add("--write-baseline", action="store_true", help="accept today's findings, so that only new ones fail")
     add_context_options(parser)
     return parser
 
 
 def _options(arguments: argparse.Namespace) -> Options:
     def ids(lists: list[str]) -> tuple[str, ...]:
-        return tuple(
-            dict.fromkeys(known_check(name.strip()).id for name in ",".join(lists).split(",") if name)
-        )
+        return tuple(",".join(lists).replace(",", " ").split())
 
+    if arguments.diff and arguments.write_baseline:
+        raise PermlintError("--diff writes nothing, so it cannot go with --write-baseline")
     return Options(
         select=ids(arguments.select),
         ignore=ids(arguments.ignore),
         pedantic=arguments.pedantic or arguments.fail_on == "note",
         fixes=("unsafe" if arguments.unsafe_fixes else "safe") if arguments.fix or arguments.diff else None,
         write=arguments.fix and not arguments.diff,
+        config=arguments.config,
+        baseline=arguments.baseline,
+        write_baseline=arguments.write_baseline,
     )
-
-
-def _with_docs(report: Report) -> Report:
-    from permlint.report.reference import check_doc
-
-    return report._replace(checks={name: check_doc(check) for name, check in builtin_checks().items()})
 
 
 def _emit(text: str, output: str | None) -> None:

@@ -1,10 +1,12 @@
 """List the checks, or document one."""
 
+import os
 from collections.abc import Iterable
 
 from permlint.checks.api import Check
-from permlint.checks.registry import builtin_checks, known_check
+from permlint.checks.registry import known_check
 from permlint.commands.options import new_parser
+from permlint.policy.setup import Setup, Setups
 from permlint.report.json import dump
 from permlint.report.reference import check_doc
 from permlint.report.terminal import columns, wrap
@@ -12,10 +14,14 @@ from permlint.report.terminal import columns, wrap
 
 def main(argv: list[str]) -> int:
     parser = new_parser("rules", __doc__, "examples:\n  permlint rules\n  permlint rules dead-allow")
-    parser.add_argument("id", nargs="?", metavar="ID", help="the check to document")
+    parser.add_argument("id", nargs="?", metavar="ID", help="the check or policy to document")
     parser.add_argument("--format", choices=("text", "markdown", "json"), default="text")
+    parser.add_argument(
+        "--config", metavar="FILE", help="list this config's policies, and not the nearest one's"
+    )
     arguments = parser.parse_args(argv)
-    checks = [known_check(arguments.id)] if arguments.id else sorted(builtin_checks().values())
+    known = Setup(Setups(arguments.config).config_of(os.getcwd())).checks()
+    checks = [known_check(arguments.id, known)] if arguments.id else sorted(known.values())
     if arguments.format == "json":
         print(dump([check_doc(check)._asdict() for check in checks], indent=2))
     elif arguments.format == "markdown":

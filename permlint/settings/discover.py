@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from permlint.errors import PermlintError
 from permlint.model.place import Scope
@@ -22,11 +22,19 @@ _MANAGED_FOLDERS = {
 }
 
 
-def find_targets(paths: Iterable[str], scope: Scope | None = None) -> list[Target]:
-    """One target for each project, in path order. `scope` overrides the scope of the settings files."""
+def find_targets(
+    paths: Iterable[str], scope: Scope | None = None, expects_settings: Callable[[str], bool] | None = None
+) -> list[Target]:
+    """One target for each project, in path order. `scope` overrides the scope of the settings files.
+
+    A named folder or a repository that has no settings is an empty project, if `expects_settings` says so.
+    """
     found: dict[str, Target] = {}
     for given in paths:
-        targets = [target for target in _targets_at(given, scope) if target.files]
+        candidates = _targets_at(given, scope)
+        targets = [target for target in candidates if target.files]
+        if expects_settings:
+            targets += (target for target in _bare(candidates) if expects_settings(target.root))
         if not targets and not _is_own_file(given):
             raise PermlintError(f"no Claude Code settings in {given}")
         for target in targets:
@@ -106,12 +114,25 @@ def _walk(top: str, scope: Scope | None) -> list[Target]:
         if folder != top and not _ENVIRONMENT_MARKS.isdisjoint(entries):
             continue
         targets += layout.targets_in(folder, entries, scope)
+        if folder == top or ".git" in entries or ".permlint.yaml" in entries:
+            targets.append(Target(os.path.join(folder, ".claude"), folder, ()))
         pending += (
             entry.path
             for name, entry in entries.items()
             if name not in _SKIPPED and entry.is_dir(follow_symlinks=False)
         )
     return targets
+
+
+def _bare(targets: Sequence[Target]) -> list[Target]:
+    """Those with no file, and with no settings in any folder below."""
+    settled: set[str] = set()
+    for target in targets:
+        folder = target.root
+        while folder not in settled and any(source.kind == "settings" for source in target.files):
+            settled.add(folder)
+            folder = os.path.dirname(folder)
+    return [target for target in targets if not target.files and target.root not in settled]
 
 
 def _joined(one: Target, other: Target) -> Target:

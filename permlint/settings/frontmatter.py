@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from permlint.settings import limits
 from permlint.settings.json_text import Fault
-from permlint.settings.spans import Node, Span
+from permlint.settings.spans import Node
+from permlint.settings.yaml_nodes import yaml_tree
 
 RULES_KEY = "allowed-tools"
 _FRONTMATTER = r"---[ \t]*\r?\n((?s:.*?))^---"
@@ -30,7 +30,7 @@ def read_frontmatter(text: str) -> tuple[Node, Fault | None]:
         if plain := re.compile(_PLAIN).fullmatch(text, block.end("key"), block.end()):
             member: Node | Fault = Node(*plain.span("text"), plain["text"].rstrip())
         else:
-            member = _Block(block[0], block.start()).read()
+            member = _read_block(block[0], block.start())
         if isinstance(member, Fault):
             fault = fault or member
             continue
@@ -40,61 +40,21 @@ def read_frontmatter(text: str) -> tuple[Node, Fault | None]:
     return tree, fault
 
 
-class _Block:
-    """Turns YAML into nodes without constructing any object that the YAML names."""
+def _read_block(text: str, offset: int) -> Node | Fault:
+    """The value of a block's one key."""
+    from ruamel.yaml.error import YAMLError
 
-    def __init__(self, text: str, offset: int) -> None:
+    try:
         # Claude Code forgives tabs as indentation.
-        self.text = re.sub(r"(?m)^\t+", lambda tabs: " " * len(tabs[0]), text)
-        self.offset, self.count = offset, 0
-
-    def read(self) -> Node | Fault:
-        """The value of the block's one key."""
-        from ruamel.yaml import YAML
-        from ruamel.yaml.error import YAMLError
-
-        try:
-            mapping = self._convert(YAML(typ="safe", pure=True).compose(self.text), 0)
-            if mapping.children:
-                return mapping.children[0]
-            raise ValueError("there is no blank after the colon")
-        except RecursionError:
-            raise limits.OverLimit(limits.TOO_DEEP) from None
-        except (YAMLError, ValueError) as error:
-            mark = getattr(error, "problem_mark", None)
-            at = self.offset + min(mark.index if mark else 0, len(self.text.rstrip()) - 1)
-            advice = "check the indentation, and quote values that hold `: ` or start with `*`, `[` or `{`"
-            return Fault("frontmatter that is not valid YAML", advice, (at, at + 1))
-
-    def _convert(self, source: Any, depth: int) -> Node:
-        self.count += 1  # an alias counts each time that it is used
-        if self.count > limits.MAX_VALUES:
-            raise limits.OverLimit(limits.TOO_MANY_VALUES)
-        if depth > limits.MAX_DEPTH:
-            raise limits.OverLimit(limits.TOO_DEEP)
-        if source.id == "scalar":
-            return Node(*self._span(source), _scalar(str(source.tag), source.value))
-        node = Node(*self._span(source), opener="{" if source.id == "mapping" else "[")
-        for entry in source.value:
-            key, value = entry if source.id == "mapping" else (None, entry)
-            child = self._convert(value, depth + 1)
-            if key is not None:
-                child.key, child.key_span = key.value if key.id == "scalar" else "", self._span(key)
-            node.add(child)
-        return node
-
-    def _span(self, source: Any) -> Span:
-        start, end = source.start_mark.index, source.end_mark.index
-        while end > start and self.text[end - 1].isspace():
-            end -= 1
-        return self.offset + start, self.offset + end
-
-
-def _scalar(tag: str, written: str) -> Any:
-    kind = tag.rpartition(":")[2]
-    if kind in ("int", "float") and re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]*)?", written):
-        return int(written) if written.lstrip("-").isdigit() else float(written)
-    return {"null": None, "bool": written.lower() == "true"}.get(kind, written)
+        mapping = yaml_tree(re.sub(r"(?m)^\t+", lambda tabs: " " * len(tabs[0]), text), offset)
+        if mapping.children:
+            return mapping.children[0]
+        raise ValueError("there is no blank after the colon")
+    except (YAMLError, ValueError, OverflowError) as error:
+        mark = getattr(error, "problem_mark", None)
+        at = offset + min(mark.index if mark else 0, len(text.rstrip()) - 1)
+        advice = "check the indentation, and quote values that hold `: ` or start with `*`, `[` or `{`"
+        return Fault("frontmatter that is not valid YAML", advice, (at, at + 1))
 
 
 def _as_rules(member: Node, text: str) -> Node:

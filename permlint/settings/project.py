@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from permlint.errors import PermlintError
 from permlint.model.permissions import Permissions
@@ -14,6 +14,9 @@ from permlint.settings.disk import read_bytes
 from permlint.settings.document import Document
 from permlint.settings.layout import home
 from permlint.settings.merge import merge
+
+if TYPE_CHECKING:
+    from permlint.knowledge.base import Knowledge
 
 
 class Project:
@@ -35,6 +38,13 @@ class Project:
         general = self.documents and all(document.scope in ("user", "managed") for document in self.documents)
         project = os.path.join(home(), "project") if general else self.root
         return Site(_as_rules_see(project), _as_rules_see(home()))
+
+    @cached_property
+    def knowledge(self) -> "Knowledge":
+        """What is known of commands. A config that adds to it puts its own here."""
+        from permlint.knowledge.base import builtin_knowledge
+
+        return builtin_knowledge()
 
     @cached_property
     def rules(self) -> list[Rule]:
@@ -68,7 +78,9 @@ class Project:
     def with_documents(self, changed: Iterable[Document]) -> "Project":
         """The same project with these files replaced or added, in memory."""
         documents = {document.path: document for document in (*self.documents, *changed)}
-        return Project(self.root, list(documents.values()), self.context)
+        project = Project(self.root, list(documents.values()), self.context)
+        project.knowledge = self.knowledge
+        return project
 
     def read_json(self, name: str) -> Any:
         """A neighbour such as `package.json`; None if it is absent or broken."""

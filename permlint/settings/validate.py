@@ -50,9 +50,10 @@ def find_problems(settings: dict[str, Any], survives: bool = False) -> list[Prob
     return problems
 
 
-def accepts(settings: dict[str, Any]) -> bool:
+def accepts(value: Any, name: str = schema.SCHEMA) -> bool:
+    """Whether a value fits one of the schemas in `schemas/`."""
     try:
-        _generated().validate(settings)
+        _generated(name).validate(value)
     except ValueError:
         return False
     return True
@@ -97,18 +98,18 @@ def _loss(settings: dict[str, Any], keys: Keys, survives: bool) -> tuple[Keys, b
     return keys[: skipped_at or None], True
 
 
-def generated_path() -> str:
+def generated_path(name: str = schema.SCHEMA) -> str:
     """Where the generated code is. A wheel ships it; a checkout makes it on first use."""
-    return data.compiled(schema.SCHEMA, ".py", _generate)
+    return data.compiled(name, ".py", _generate)
 
 
 @cache
-def _generated() -> ModuleType:
-    module = ModuleType("settings_schema")
+def _generated(name: str) -> ModuleType:
+    module = ModuleType("generated")
     # Compiling it takes 80 ms, so keep the bytecode even where that is switched off for other modules.
     switched_off, sys.dont_write_bytecode = sys.dont_write_bytecode, False
     try:
-        SourceFileLoader(module.__name__, generated_path()).exec_module(module)
+        SourceFileLoader(module.__name__, generated_path(name)).exec_module(module)
     finally:
         sys.dont_write_bytecode = switched_off
     return module

@@ -1,0 +1,19 @@
+"""All that a plug-in needs. These are the names that the built-in checks use; see docs/plugins.md."""
+
+from permlint.checks.api import Check, Finding, Fix, Level, Related, check, rules, settings
+from permlint.model.call import Call, Decision, Witness, bash
+from permlint.model.decide import decide, witness
+from permlint.model.permissions import Permissions
+from permlint.model.place import Place
+from permlint.model.regions import find
+from permlint.model.relations import Undecided, covering, covers, overlaps
+from permlint.model.rule import Rule, parse_rule
+from permlint.settings.document import Document
+from permlint.settings.edit import Append, Put, Remove, Rename
+from permlint.settings.project import Project
+
+__all__ = [
+    "Append", "Call", "Check", "Decision", "Document", "Finding", "Fix", "Level", "Permissions", "Place",
+    "Project", "Put", "Related", "Remove", "Rename", "Rule", "Undecided", "Witness", "bash", "check",
+    "covering", "covers", "decide", "find", "overlaps", "parse_rule", "rules", "settings", "witness",
+]  # fmt: skip

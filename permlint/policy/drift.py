@@ -1,0 +1,50 @@
+"""`policy-drift`: where the settings and the canonical lists have come apart."""
+
+from collections.abc import Iterator, Sequence
+
+from permlint.checks.api import Finding, Related
+from permlint.checks.inert import quoted
+from permlint.model.permissions import Permissions
+from permlint.model.relations import covering
+from permlint.model.rule import KINDS, Rule
+from permlint.policy.comparison import compare
+from permlint.policy.config import Config
+from permlint.policy.homes import is_plugin, main_settings, without_settings
+from permlint.report.locate import shown_path
+from permlint.report.wording import count
+from permlint.settings.project import Project
+
+_MOST_NAMED = 3
+
+
+def drift(config: Config, project: Project) -> Iterator[Finding]:
+    if not config.lists or is_plugin(project):
+        return
+    document = main_settings(project)
+    sync = f"permlint sync {shown_path(config.path)}"
+    if document is None or (document.scope == "local" and document.path.endswith(".local.json")):
+        message = f"{without_settings(project)}, and the policy lists {count(len(config.lists), 'rule')}"
+        target = shown_path(f"{project.root}/.claude/settings.json")
+        yield Finding(config.lists[0].place, message, f"run `{sync} {target}`")
+        return
+    if document not in project.documents or document.fault:
+        return
+    missing, extras = compare(config.lists, document, project.site)
+    present = Permissions(document.rules, project.site)
+    command = f"{sync} {shown_path(document.path)}"
+    for kind in KINDS:
+        place = document.place.child("permissions", kind).key
+        if absent := [rule for rule in missing if rule.kind == kind and not covering(present, rule, [kind])]:
+            message = f"`{kind}` lacks {count(len(absent), 'rule')} of the policy: {_some(absent)}"
+            related = (Related(absent[0].place, "the policy lists it here"),)
+            yield Finding(place, message, f"run `{command}`", related=related)
+        if beyond := [rule for rule in extras if rule.kind == kind]:
+            message = f"`{kind}` has {count(len(beyond), 'rule')} that the policy does not: {_some(beyond)}"
+            yield Finding(beyond[0], message, f"run `{command}` to keep, remove or adopt each", "note")
+
+
+def _some(rules: Sequence[Rule]) -> str:
+    texts = [rule.text for rule in rules]
+    if len(texts) <= _MOST_NAMED:
+        return quoted(texts)
+    return ", ".join(f"`{text}`" for text in texts[:_MOST_NAMED]) + f" and {len(texts) - _MOST_NAMED} more"

@@ -1,0 +1,42 @@
+"""Where in a project a finding about the policy points."""
+
+import os
+from itertools import takewhile
+
+from permlint.model.place import Keys, Place
+from permlint.policy.setup import is_within
+from permlint.report.locate import shown_path
+from permlint.settings.document import Document
+from permlint.settings.project import Project
+
+
+def main_settings(project: Project) -> Document | None:
+    """The file that a missing rule belongs in: the shared one, if there is one."""
+    beside = [each for each in project.context if each.kind == "settings" and each.scope == "project"]
+    files = [*project.settings_files, *beside]
+    return min(files, key=lambda document: document.scope == "local", default=None)
+
+
+def is_plugin(project: Project) -> bool:
+    """A plugin can grant, but has no settings of its own in which to guard."""
+    folder = os.path.join(project.root, ".claude")
+    kinds = ("skill", "command", "agent", "plugin-hooks")
+    return bool(project.documents) and all(
+        document.kind in kinds and not is_within(document.path, folder) for document in project.documents
+    )
+
+
+def place_of_setting(project: Project, keys: Keys) -> Place | None:
+    """Where the value that won the merge is written, or else where it would go."""
+    names = [str(key) for key in takewhile(lambda key: isinstance(key, str), keys)]  # merging moves items
+    merged = project.permissions.setting(*names)
+    files = [each for each in (*project.documents, *project.context) if each.kind == "settings"]
+    setters = [file for file in files if names and not file.dropped and file.get(*names) is not None]
+    file = max(setters, key=lambda file: file.get(*names) == merged, default=main_settings(project))
+    return file.place.child(*names) if file else None
+
+
+def without_settings(project: Project) -> str:
+    """The start of a message that points at the config, for want of a file."""
+    folder = shown_path(os.path.join(project.root, ".claude", "settings.json"))
+    return f"there is no `{folder}`"

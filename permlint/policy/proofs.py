@@ -1,0 +1,62 @@
+"""The calls that break one expectation. Where there are none, it holds."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from permlint.knowledge.base import Knowledge
+from permlint.model.call import ACCESS, Call, Decision, Verdict
+from permlint.model.decide import decide
+from permlint.model.disguises import disguised
+from permlint.model.permissions import Permissions
+from permlint.model.regions import parameter_inputs, witnesses
+from permlint.model.rule import Rule, parse_rule
+from permlint.policy.config import Demand, Expectation
+from permlint.policy.spellings import unusual_calls, usual_calls
+
+Example = tuple[Call, Decision]
+
+
+def counterexamples(permissions: Permissions, knowledge: Knowledge, wanted: Expectation) -> Iterator[Example]:
+    """One for each way that the expectation fails. Raises Undecided where there may be more."""
+    for call in _suspects(permissions, knowledge, wanted):
+        decision = decide(permissions, call)
+        if breaks(wanted.demand, decision):
+            yield call, decision
+
+
+def breaks(demand: Demand, decision: Decision) -> bool:
+    if demand == "never-allow":  # a classifier may let a call through, and nobody is asked
+        return decision.verdict == "allow" or decision.cause == "classifier"
+    return decision.verdict != ("deny" if demand == "must-deny" else "allow")
+
+
+def _suspects(permissions: Permissions, knowledge: Knowledge, wanted: Expectation) -> Iterator[Call]:
+    if wanted.is_operation:
+        calls = usual_calls(knowledge, wanted.text)
+        is_guard = wanted.demand != "must-allow"
+        return chain(calls, unusual_calls(permissions, knowledge, wanted.text)) if is_guard else calls
+    # As an ask, a pattern reaches just the tools that it names: a Read deny would take in edits too.
+    pattern = parse_rule(wanted.text, "ask")
+    if wanted.demand == "must-allow":
+        allow = parse_rule(wanted.text, "allow")
+        return _matching(permissions, pattern if allow.fault else allow, ("prompt", "deny"), pattern)
+    verdicts: tuple[Verdict, ...] = ("allow", "prompt")
+    if pattern.tool == "Bash" and not set("|&;<>").isdisjoint(pattern.content or ""):
+        verdicts = tuple(ACCESS)  # a deny that holds an operator can match a line and still not stop it
+    elif wanted.demand == "never-allow" and permissions.mode != "auto":
+        verdicts = ("allow",)
+    return chain(_matching(permissions, pattern, verdicts, pattern), _in_disguise(permissions, pattern))
+
+
+def _matching(
+    permissions: Permissions, rule: Rule, verdicts: tuple[Verdict, ...], named: Rule
+) -> Iterator[Call]:
+    """Calls that `rule` matches, of the tools that `named` reaches."""
+    tools = () if parameter_inputs(named) else list(permissions.reach(named))
+    return (witness.call for witness in witnesses(permissions, [rule], verdicts, tools=tools))
+
+
+def _in_disguise(permissions: Permissions, pattern: Rule) -> Iterator[Call]:
+    """Commands such as `env rm x`, which the pattern would stop if it were a deny rule."""
+    alone = Permissions([pattern._replace(kind="deny")], permissions.site)
+    return (call for call in disguised(permissions, pattern) if decide(alone, call).verdict == "deny")

@@ -1,0 +1,87 @@
+"""Takes ignored and baselined findings out of a project's, and notes which entries did so."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from permlint.checks.engine import Raised
+from permlint.checks.registry import ALWAYS
+from permlint.model.place import Place
+from permlint.model.rule import Rule
+from permlint.policy.baseline import Key
+from permlint.policy.config import Config, Ignore
+from permlint.policy.setup import Setup
+from permlint.report.locate import Locator
+from permlint.settings.project import Project
+
+
+class Tally(NamedTuple):
+    """What one project did with the entries. Whether one is stale is known only after all projects."""
+
+    examined: set[str]  # the files that were linted, and the project's folder
+    used: set[Place]  # entries of `ignore`
+    accepted: Counter[Key]  # findings that the baseline has, or is to have
+
+
+class Sifted(NamedTuple):
+    kept: list[Raised]
+    suppressed: list[Raised]
+    baselined: list[Raised]
+    tally: Tally
+
+
+def sift(
+    raised: Iterable[Raised],
+    project: Project,
+    setup: Setup,
+    locator: Locator,
+    admits: Callable[[Raised], bool],
+) -> Sifted:
+    """`admits` says which findings join the baseline now."""
+    config, baseline = setup
+    own = {document.path for document in (*project.documents, *project.context)}
+    examined = {project.root, *(document.path for document in project.documents)}
+    sifted = Sifted([], [], [], Tally(examined, set(), Counter()))
+    for found in raised:
+        # A finding about absent settings points at the config, which many projects may share.
+        path = found.finding.place.file if found.finding.place.file in own else project.root
+        level = config.level(found.check, path) if config else None
+        if level == "off":
+            continue
+        found = found._replace(level=level or found.level)
+        subject = locator.result(found).subject if baseline or (config and config.ignores) else ""
+        if config and (entries := _ignoring(config, found, path, subject)):
+            sifted.tally.used.update(entry.place for entry in entries)
+            sifted.suppressed.append(found)
+            continue
+        key = Key(baseline.name_of(path) if baseline else path, found.check, subject)
+        if (
+            baseline
+            and found.check != ALWAYS
+            and (sifted.tally.accepted[key] < baseline.counts[key] or admits(found))
+        ):
+            sifted.tally.accepted[key] += 1
+            sifted.baselined.append(found)
+        else:
+            sifted.kept.append(found)
+    return sifted
+
+
+def suppressed_checks(setup: Setup) -> set[str]:
+    config, baseline = setup
+    return {
+        entry.check for entry in (*(config.ignores if config else ()), *(baseline.counts if baseline else ()))
+    }
+
+
+def _ignoring(config: Config, found: Raised, path: str, subject: str) -> list[Ignore]:
+    """A rule that holds a secret is named as the report shows it, masked."""
+    at, names = found.finding.at, config.names_of(found.check)
+    spellings = (None, subject, at.text if isinstance(at, Rule) else subject)
+    return [
+        entry
+        for entry in config.ignores
+        if entry.check in names
+        and entry.rule in spellings
+        and (not entry.file or config.matches(entry.file, path))
+    ]
