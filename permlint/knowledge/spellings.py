@@ -1,0 +1,132 @@
+"""The ways to write one form: flag names, order and joining, aliases, and options before the subcommand."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, permutations, product
+from typing import NamedTuple
+
+from permlint.knowledge.forms import Form, Operand, Option
+from permlint.knowledge.programs import Program
+
+_MOST_RUNS = 24
+
+
+class Part(NamedTuple):
+    """A piece of a command."""
+
+    text: str
+    pattern: str  # the same in a rule, with `*` for what is only a sample
+    is_telling: bool = False  # without it the command would be another operation
+
+
+class Spelling(NamedTuple):
+    parts: tuple[Part, ...]
+    has_extra: bool = False  # it has a flag that the operation does not need
+    has_option: bool = False  # it has an option before the subcommand
+
+    @property
+    def command(self) -> str:
+        return " ".join(part.text for part in self.parts)
+
+    @property
+    def probe(self) -> str:
+        """The command with other operands, which only a rule for the whole operation matches too."""
+        return " ".join(
+            part.pattern.replace("*", "x") if "*" in part.pattern[-1:] else part.text for part in self.parts
+        )
+
+    @property
+    def lookalike(self) -> str:
+        """The command without what makes it this operation."""
+        return " ".join(part.text for part in self.parts if not part.is_telling)
+
+    @property
+    def guard(self) -> str:
+        """The content of a rule that catches this spelling, whatever the operands."""
+        patterns = [part.pattern for part in self.parts]
+        kept = [
+            now
+            for before, now in zip(["", *patterns], patterns, strict=False)
+            if now != "*" or before[-1] != "*"
+        ]
+        content = " ".join(kept).removesuffix(" *")
+        # A final ` *` is optional only as a rule's sole wildcard.
+        return content.rstrip("*") + "*" if "*" in content else content + " *"
+
+
+def spell(form: Form, program: Program) -> Iterator[Spelling]:
+    """The spellings of a form, the most natural first. Its example leads."""
+    heads = list(_heads(form))
+    usual, rare = _runs(form.flags)
+    tails = [*_tails(form, program, usual), *_tails(form, program, rare)]
+    for head, tail in product(heads, tails):
+        yield Spelling(head + tail)
+    for tail in _tails(form, program, list(_extra_runs(form, usual[0]))):
+        yield Spelling(heads[0] + tail, has_extra=True)
+    if form.words and program.depth:
+        for number, option in enumerate(program.options):
+            # One option shows every tail; a rule that catches it with `-*` catches the others too.
+            for tail in tails if number == 0 else tails[:1]:
+                name, *words = heads[0]
+                loose = tuple(Part(part.text, "*", part.is_telling) for part in tail)
+                yield Spelling((name, Part(option.example, "-*"), *words, *loose), has_option=True)
+
+
+def _heads(form: Form) -> Iterator[tuple[Part, ...]]:
+    for words in product(form.programs, *form.words):
+        *others, last = words
+        yield (*(Part(word, word) for word in others), Part(last, last, form.is_plain))
+
+
+def _tails(form: Form, program: Program, runs: Sequence[tuple[Part, ...]]) -> Iterator[tuple[Part, ...]]:
+    """Each run of flags where the example has it, then behind the last operand, then behind the first."""
+    operands = tuple(map(_operand, form.operands))
+    places = [form.flags_at] if program.fixed_order else [form.flags_at, len(operands), min(1, len(operands))]
+    for place in dict.fromkeys(places):
+        for run in runs:
+            if run or place == form.flags_at:
+                yield (*operands[:place], *run, *operands[place:])
+
+
+def _operand(operand: Operand) -> Part:
+    return Part(operand.example, operand.fixed + ("*" if operand.sample else ""), bool(operand.fixed))
+
+
+def _runs(flags: Sequence[Option]) -> tuple[list[tuple[Part, ...]], list[tuple[Part, ...]]]:
+    """The flags under every name and in every order; and, apart, with a value glued to its name."""
+    orders = list(islice(permutations(flags), _MOST_RUNS))
+    usual = [_joined(order) for order in orders if _can_join(order)]
+    rare: list[tuple[Part, ...]] = []
+    for order in orders:
+        for names in islice(product(*(flag.names for flag in order)), _MOST_RUNS):
+            named = [flag._replace(names=(name,)) for flag, name in zip(order, names, strict=True)]
+            usual += [_joined(named)] if _can_join(named) else []
+            usual.append(tuple(_flag(flag, " ") for flag in named))
+            if any(flag.argument for flag in named):
+                rare.append(tuple(_flag(flag, "" if len(flag.names[0]) == 2 else "=") for flag in named))
+    return list(dict.fromkeys(usual))[:_MOST_RUNS], rare[:_MOST_RUNS]
+
+
+def _extra_runs(form: Form, run: tuple[Part, ...]) -> Iterator[tuple[Part, ...]]:
+    for extra in form.extras:
+        yield (Part(extra.example, "*" if run else extra.names[0]), *run)
+        shortest = [flag._replace(names=(min(flag.names, key=len),)) for flag in form.flags]
+        for order in ([*shortest, extra], [extra, *shortest]):
+            if _can_join(order):
+                yield _joined(order)
+
+
+def _can_join(flags: Sequence[Option]) -> bool:
+    return len(flags) > 1 and all(len(flag.names[0]) == 2 and not flag.argument for flag in flags)
+
+
+def _joined(flags: Sequence[Option]) -> tuple[Part, ...]:
+    text = "-" + "".join(flag.names[0][1] for flag in flags)
+    return (Part(text, text, True),)
+
+
+def _flag(flag: Option, glue: str) -> Part:
+    name = flag.names[0]
+    if not flag.argument:
+        return Part(name, name, True)
+    pattern = f"{name}*{flag.value}" if flag.value else f"{name}{glue}*"
+    return Part(name + glue + flag.argument, pattern, True)
