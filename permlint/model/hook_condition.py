@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from permlint import data
 from permlint.model import tools
@@ -15,6 +16,8 @@ from permlint.model.shell.line import Command
 from permlint.model.shell.spelling import wrapped_by
 from permlint.model.shell.syntax import parse
 from permlint.model.subjects import subject_of
+
+_MOST_WRAPPERS = 16
 
 
 def holds(condition: str, permissions: Permissions, call: Call) -> bool:
@@ -50,7 +53,11 @@ def _holds_for_line(content: str, text: str) -> bool:
     if is_unknown and not re.fullmatch(r"[^\s*]+[ :]?\*", content.strip()):
         return True
     matches = command_pattern(content).language.matches
-    return any(matches(spelling) for command in commands for spelling in _spellings(command.words))
+    return any(
+        matches(spelling)
+        for command in commands
+        for spelling in islice(_spellings(command.words), _MOST_WRAPPERS)
+    )
 
 
 def _expanded(command: Command) -> list[str]:

@@ -80,7 +80,7 @@ def _is_tame(regex: str) -> bool:
     return (
         len(regex) < 4000
         and not re.search(r"\)[*+{]|[\ud800-\udfff]|\{\d{3}", regex)
-        and all(_ways(piece) < 100_000 for piece in alternatives(regex))
+        and sum(map(_ways, alternatives(regex))) < 100_000
     )
 
 

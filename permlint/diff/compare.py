@@ -1,0 +1,152 @@
+"""Compares the projects of two sides."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator
+
+from permlint.diff.change import RISKS, Change, Comparison, Direction, Edit, Version
+from permlint.diff.hooks import hook_edits
+from permlint.diff.pair import Pair
+from permlint.diff.rules import rule_edits
+from permlint.diff.settings import setting_edits
+from permlint.diff.sides import Side
+from permlint.knowledge.base import builtin_knowledge
+from permlint.model.call import Witness
+from permlint.model.place import Place
+from permlint.model.subjects import describe
+from permlint.report.locate import Locator
+from permlint.report.wording import count, shorten
+from permlint.settings.document import Document
+from permlint.settings.project import Project
+
+_LONGEST_QUOTE = 160
+
+
+def compare(base: Side, head: Side) -> Comparison:
+    found: dict[Direction, list[Change]] = {"widened": [], "narrowed": [], "undecided": []}
+    for name in sorted(base.keys() | head.keys()):
+        present = head.get(name) or base[name]
+        absent = Project(present.root, [], present.context)
+        pair = Pair(base.get(name, absent), head.get(name, absent))
+        locators = {side: Locator(project) for side, project in pair.projects.items()}
+        for edit in _worst_of_each(_edits(pair)):
+            found[edit.direction].append(_located(edit, locators))
+    for changes in found.values():
+        changes.sort(
+            key=lambda change: (RISKS.index(change.risk), change.after != "allow", change.location[:3])
+        )
+    return Comparison(**found)
+
+
+def _edits(pair: Pair) -> Iterable[Edit]:
+    old, new = ([(file.scope, file.data) for file in project.context] for project in pair.projects.values())
+    changed = [(base, head) for base, head in pair.files() if not (base and head and base.data == head.data)]
+    if not changed and old == new:
+        return []
+    if unexamined := list(_unexamined(pair, changed)):
+        return unexamined
+    edits = [
+        *rule_edits(pair.before, pair.after, builtin_knowledge()),
+        *setting_edits(pair),
+        *hook_edits(pair),
+    ]
+    for base, head in changed:
+        if (base or head).kind in ("skill", "command"):
+            edits += _grant_edits(pair, base, head)
+    for base, head in changed:
+        if base and not base.dropped and (head is None or head.dropped):
+            edits = _with_file_lost(edits, base, head)
+        elif base and head and base.dropped and not head.dropped:
+            edits = [
+                _as_revived(edit) if (edit.side, edit.place.file) == ("head", head.path) else edit
+                for edit in edits
+            ]
+    return edits
+
+
+def _unexamined(pair: Pair, changed: list[tuple[Document | None, Document | None]]) -> Iterator[Edit]:
+    """A file past a limit was not read, so nothing can be said of a change that it bears on."""
+    paths = {file.path for versions in changed for file in versions if file}
+    for side, project in pair.projects.items():
+        for file in project.documents:
+            if file.refusal and (file.kind == "settings" or file.path in paths):
+                yield Edit("undecided", "medium", "cannot examine this file", file.refusal, file.place, side)
+
+
+def _grant_edits(pair: Pair, base: Document | None, head: Document | None) -> Iterator[Edit]:
+    """A skill's `allowed-tools` count only while it runs, so no call can be replayed against the settings."""
+    old, new = ([] if file is None or file.dropped else file.rules for file in (base, head))
+    if [rule.text for rule in old] == [rule.text for rule in new] or pair.after.setting(
+        "allowManagedPermissionRulesOnly"
+    ):
+        return
+    before, after = (pair.after.with_rules([*pair.after.rules, *granted]) for granted in (old, new))
+    for edit in rule_edits(before, after, builtin_knowledge()):
+        text = edit.text.replace("the allow rule ", "", 1) + " in `allowed-tools`"
+        if edit.shift:
+            call, was, now = edit.shift
+            shift = (
+                f"while this {(base or head).kind} runs, `{describe(after, call)}` goes from {was} to {now}"
+            )
+            edit = edit._replace(effect="; ".join(filter(None, (shift, edit.effect))), shift=None)
+        yield edit._replace(text=text)
+
+
+def _with_file_lost(edits: list[Edit], base: Document, head: Document | None) -> list[Edit]:
+    """To lose a whole file is one edit, told by its worst effect in each direction."""
+    kept, lost = [], {}
+    for edit in edits:
+        if (edit.side, edit.place.file) == ("base", base.path) and edit.direction != "undecided":
+            lost.setdefault(edit.direction, []).append(edit)
+        else:
+            kept.append(edit)
+    for same_way in lost.values():
+        worst = min(same_way, key=_badness)
+        cause, place = ("deleted this file", base.place) if head is None else _why_dropped(head)
+        more = f", and {count(len(same_way) - 1, 'more change')}" if len(same_way) > 1 else ""
+        text = f"{cause}, which {worst.text}{more}"
+        kept.append(worst._replace(text=text, place=place, side="base" if head is None else "head"))
+    return kept
+
+
+def _why_dropped(file: Document) -> tuple[str, Place]:
+    if file.fault:
+        return f"Claude Code now drops this file for {file.fault.cause}", Place(
+            file.path, offsets=file.fault.span
+        )
+    keys = next(problem.keys for problem in file.problems if problem.drops_file)
+    name = ".".join(map(str, keys))
+    return f"Claude Code now drops this file for the value of `{name}`", file.place.child(*keys)
+
+
+def _as_revived(edit: Edit) -> Edit:
+    return edit._replace(text=f"mended a file that Claude Code dropped, which {edit.text}")
+
+
+def _badness(edit: Edit) -> tuple[int, bool]:
+    return RISKS.index(edit.risk), not (edit.shift and "allow" in edit.shift[1:])
+
+
+def _worst_of_each(edits: Iterable[Edit]) -> Iterable[Edit]:
+    """Several rules can lead to one edit, as both ends of a move do."""
+    found: dict[Hashable, Edit] = {}
+    for edit in sorted(edits, key=_badness):
+        found.setdefault((edit.direction, edit.text, edit.place, edit.side), edit)
+    return found.values()
+
+
+def _located(edit: Edit, locators: dict[Version, Locator]) -> Change:
+    def shown(text: str) -> str:
+        masked = locators["base"].mask(locators["head"].mask(text))
+        return re.sub("(?<=`)[^`]+(?=`)", lambda quote: shorten(quote[0], _LONGEST_QUOTE), masked)
+
+    location = locators[edit.side].location(edit.place)
+    change = Change(edit.risk, shown(edit.text), shown(edit.effect), location, edit.side, None, None, None)
+    if edit.shift is None:
+        return change
+    call, before, after = edit.shift
+    for locator in locators.values():
+        masked = locator.witness(Witness(call, after))
+        call = call._make((masked["tool_name"], masked["tool_input"]))
+    return change._replace(
+        witness={"tool_name": call.tool, "tool_input": call.input}, before=before, after=after
+    )

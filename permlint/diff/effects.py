@@ -1,0 +1,116 @@
+"""What a rule that only one side has does to access, with a call that `decide` confirms on both sides."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from permlint.checks.unmatchable import flaw_in
+from permlint.diff.change import RISKS
+from permlint.diff.probes import Probes
+from permlint.diff.risk import Rating, lowered, rate
+from permlint.knowledge.base import Knowledge
+from permlint.model.call import ACCESS, Call, Verdict, bash
+from permlint.model.decide import decide
+from permlint.model.permissions import Permissions
+from permlint.model.regions import literal_of
+from permlint.model.rule import Rule
+from permlint.model.search import Undecided
+
+
+class Effect(NamedTuple):
+    call: Call
+    own: Verdict  # on the side that has the rule
+    other: Verdict
+    rating: Rating
+
+    @property
+    def grants(self) -> bool:
+        return ACCESS[self.own] > ACCESS[self.other]
+
+
+class Effects:
+    """For the rules of `own` that `other` lacks."""
+
+    def __init__(self, own: Permissions, other: Permissions, knowledge: Knowledge) -> None:
+        self.own, self.other, self.knowledge = own, other, knowledge
+        self._probes = Probes(own, other, knowledge)
+
+    def of(self, rule: Rule) -> list[Effect]:
+        """At most one in each direction. It raises Undecided if there may be one that was not found."""
+        found = [effect for effect in (self._usual(rule), self._lifted_deny(rule)) if effect]
+        if rule.content and flaw_in(rule.tool, rule.content, rule.is_guard):
+            # Such a pattern matches only text that nobody types, unless that text is known to do harm.
+            return [
+                effect for effect in found if effect.rating.effect and effect.call.tool == rule.tool == "Bash"
+            ]
+        return found
+
+    def _usual(self, rule: Rule) -> Effect | None:
+        """What an allow grants or a guard stops."""
+        try:
+            first = self._first(rule, self._probes.matched(rule))
+        except Undecided:
+            if special := self._first_special(rule, self._probes.special(rule)):
+                return special
+            raise
+        if first is None:
+            return self._first_special(rule, self._probes.special(rule))
+        if not rule.is_guard or first.other == "allow":
+            return first
+        # A call that runs unasked without the guard says more than one that prompts.
+        calls = chain(self._probes.matched(rule, (None, "allow"), False), self._probes.special(rule, False))
+        unasked = self._first(rule, (call for call in calls if decide(self.other, call).verdict == "allow"))
+        is_worse = unasked and RISKS.index(unasked.rating.risk) <= RISKS.index(first.rating.risk)
+        return unasked if is_worse else first
+
+    def _first(self, rule: Rule, calls: Iterable[Call]) -> Effect | None:
+        return next(filter(None, (self._confirmed(rule, call) for call in calls)), None)
+
+    def _first_special(self, rule: Rule, calls: Iterable[Call]) -> Effect | None:
+        """These calls may differ for another edit's sake, so the rule is tried on the side that lacks it."""
+        effects = filter(None, (self._confirmed(rule, call) for call in calls))
+        return next((effect for effect in effects if self._would_change(rule, effect)), None)
+
+    def _would_change(self, rule: Rule, effect: Effect) -> bool:
+        return decide(self.other.with_rules([*self.other.rules, rule]), effect.call).verdict != effect.other
+
+    def _confirmed(self, rule: Rule, call: Call) -> Effect | None:
+        own = decide(self.own, call)
+        if not (own.cause == "rule" and own.verdict != "allow" if rule.is_guard else own.verdict == "allow"):
+            return None
+        effect = self._difference(rule, call, own.verdict)
+        return effect if effect and effect.grants != rule.is_guard else None
+
+    def _lifted_deny(self, rule: Rule) -> Effect | None:
+        """An ask that spells out a command beats a wildcard deny."""
+        literal = literal_of(rule) if rule.kind == "ask" else None
+        own = decide(self.own, bash(literal)) if literal else None
+        if not literal or not own or own.verdict != "prompt":
+            return None
+        lost = chain(own.lost, *(part.decision.lost for part in own.parts))
+        effect = any(other.kind == "deny" for other in lost) and self._difference(
+            rule, bash(literal), "prompt"
+        )
+        return effect if effect and effect.grants and self._would_change(rule, effect) else None
+
+    def _difference(self, rule: Rule, call: Call, own: Verdict) -> Effect | None:
+        other = decide(self.other, call).verdict
+        if other == own or (self._rules_alone and decide(self._rules_alone, call).verdict == other):
+            return None
+        rating = rate(self.knowledge, self.own, rule, call)
+        if "allow" not in (own, other):
+            rating = rating._replace(risk=lowered(rating.risk))
+        return Effect(call, own, other, rating)
+
+    @cached_property
+    def _rules_alone(self) -> Permissions | None:
+        """This side's rules under the other's mode, folders and sandbox, if those differ."""
+
+        def bearing(side: Permissions) -> object:
+            section = side.setting("permissions") or {}
+            return side.setting("sandbox"), {
+                key: section[key] for key in section.keys() - {"allow", "ask", "deny"}
+            }
+
+        return None if bearing(self.own) == bearing(self.other) else self.other.with_rules(self.own.rules)

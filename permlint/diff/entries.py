@@ -1,0 +1,103 @@
+"""The entries that a list or map in the settings has gained and lost."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from permlint.diff.change import Direction, Edit, Version
+from permlint.diff.pair import Pair
+from permlint.diff.risk import Rating, sensitive_files
+from permlint.model.permissions import Permissions
+from permlint.model.place import Keys, Place
+from permlint.model.relations import covering
+from permlint.model.rule import parse_rule, write_rule
+
+_AS_RULE = {"command": ("Bash", ""), "host": ("WebFetch", "domain:")}
+
+
+def list_edits(pair: Pair, name: str, listed: Mapping[str, Any]) -> Iterator[Edit]:
+    paths: list[Keys] = [tuple(each.split(".")) for each in (name, listed.get("also")) if each]
+    sides: dict[Version, Permissions] = {"head": pair.after, "base": pair.before}
+    is_set = {side: any(pair.holders(side, keys) for keys in paths) for side in sides}
+    if listed.get("closed") and is_set["base"] != is_set["head"]:
+        yield _opening(pair, name, paths[0], listed, opens=is_set["base"])
+        return
+    entries = {side: _entries(pair, side, sides[side], paths) for side in sides}
+    for side, opposite in (("head", "base"), ("base", "head")):
+        own, other = entries[side], entries[opposite]
+        if own.keys() <= other.keys() or ("moot" in listed and sides[opposite].setting(listed["moot"])):
+            continue
+        is_contained = _container(sides[opposite], name, listed.get("entries"), list(other))
+        for entry, place in own.items():
+            if entry not in other and not is_contained(entry):
+                widens = listed.get("grants", False) == (side == "head")
+                direction: Direction = "widened" if widens else "narrowed"
+                risk, effect = _rating(sides[side], entry, listed)
+                text = (
+                    f"added `{entry}` to `{name}`" if side == "head" else f"removed `{entry}` from `{name}`"
+                )
+                yield Edit(
+                    direction, risk, text, effect if widens else f"no longer so: {effect}", place, side
+                )
+
+
+def _opening(pair: Pair, name: str, keys: Keys, listed: Mapping[str, Any], opens: bool) -> Edit:
+    if opens:
+        effect = "without the list, everything is allowed"
+        return Edit("widened", listed["risk"], f"removed `{name}`", effect, *pair.place_of(keys))
+    return Edit(
+        "narrowed", listed["risk"], f"set `{name}`", "only what it lists is allowed", *pair.place_of(keys)
+    )
+
+
+def _entries(pair: Pair, side: Version, permissions: Permissions, paths: list[Keys]) -> dict[str, Place]:
+    """The entries in force as text, each with the place where it is written."""
+    found: dict[str, Place] = {}
+    for keys in paths:
+        in_force = set(_members(permissions.setting(*map(str, keys))).values())
+        for file in pair.holders(side, keys):
+            for key, entry in _members(file.get(*keys)).items():
+                if entry in in_force:
+                    found.setdefault(entry, file.place.child(*keys, key))
+    return found
+
+
+def _members(value: Any) -> dict[str | int, str]:
+    if isinstance(value, dict):
+        return {
+            key: key if member is True else f"{key}: {_text(member)}"
+            for key, member in value.items()
+            if member
+        }
+    return dict(enumerate(map(_text, value))) if isinstance(value, list) else {}
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, sort_keys=True, ensure_ascii=False)
+
+
+def _container(side: Permissions, name: str, syntax: str | None, entries: list[str]) -> Callable[[str], bool]:
+    """A test of whether an entry adds nothing to these."""
+    if syntax == "folder":
+        folders = set(side.directories if name.startswith("permissions.") else map(side.absolute, entries))
+        return lambda entry: not folders.isdisjoint(_folder_and_parents(side.absolute(entry)))
+    if syntax is None:
+        return lambda _: False
+    tool, lead = _AS_RULE[syntax]
+    patterns = side.with_rules(parse_rule(write_rule(tool, lead + entry), "allow") for entry in entries)
+    return lambda entry: bool(
+        covering(patterns, parse_rule(write_rule(tool, lead + entry), "allow"), ["allow"])
+    )
+
+
+def _folder_and_parents(path: str) -> list[str]:
+    return [path, *(path[:at] or "/" for at, letter in enumerate(path) if letter == "/")]
+
+
+def _rating(side: Permissions, entry: str, listed: Mapping[str, Any]) -> Rating:
+    if listed.get("entries") == "folder":
+        folder = side.absolute(entry)
+        for path, what in sensitive_files(side).items():
+            if folder in _folder_and_parents(path):
+                return Rating("high", f"{listed['effect']}, and it holds {what}")
+    return Rating("high" if entry == "*" else listed["risk"], listed["effect"])

@@ -1,0 +1,91 @@
+"""How much a call can do, and the calls that show best what a rule is about."""
+
+import re
+from typing import Any, NamedTuple
+
+from permlint import data
+from permlint.diff.change import RISKS, Risk
+from permlint.knowledge.base import Knowledge
+from permlint.knowledge.programs import OPEN_ENDED
+from permlint.model import tools
+from permlint.model.call import Call
+from permlint.model.permissions import Permissions
+from permlint.model.rule import Rule
+from permlint.model.shell.syntax import parse
+from permlint.model.subjects import subject_of
+
+
+class Rating(NamedTuple):
+    risk: Risk
+    effect: str = ""
+
+
+def facts(key: str) -> Any:
+    return data.load("rules/changes.yaml")[key]
+
+
+def lowered(risk: Risk) -> Risk:
+    return RISKS[min(RISKS.index(risk) + 1, len(RISKS) - 1)]
+
+
+def telling_subjects(knowledge: Knowledge, permissions: Permissions, rule: Rule, tool: str) -> list[str]:
+    """Dangerous commands or files that the rule may match, the worst first."""
+    if tool == "Bash":
+        return [risk.command for risk in knowledge.risks(rule.content)]
+    if tools.syntax_of(tool) == "path":
+        return [*sensitive_files(permissions), permissions.absolute(".env")]
+    return []
+
+
+def sensitive_files(permissions: Permissions) -> dict[str, str]:
+    """Paths in the home folder, each with what it holds."""
+    listed = data.load("rules/risks.yaml")["sensitive_files"]
+    home = permissions.site.home.rstrip("/")
+    return {f"{home}/{name}": what for what, names in listed.items() for name in names}
+
+
+def rate(knowledge: Knowledge, permissions: Permissions, rule: Rule, call: Call) -> Rating:
+    """What a call that this rule matches can do."""
+    tool, subject = subject_of(permissions, call)
+    if tool == "Bash":
+        return _command(knowledge, rule, subject)
+    if tools.syntax_of(tool) == "path":
+        return rate_path(permissions, subject, tools.PATTERNED[tool].writes)
+    if tool == "WebFetch":
+        is_open = rule.is_whole_tool or rule.content == "domain:*"
+        return Rating("medium", "any host can be reached") if is_open else Rating("low")
+    if tool == "PowerShell" and rule.is_whole_tool:
+        return Rating(*facts("effects")["runs-code"])
+    return Rating("medium" if tool == "PowerShell" or tools.is_mcp(subject) else "low")
+
+
+def rate_path(permissions: Permissions, path: str, writes: bool) -> Rating:
+    risks = data.load("rules/risks.yaml")
+    name = path.lower().rpartition("/")[2]
+    for sensitive, what in sensitive_files(permissions).items():
+        if path.lower() == sensitive.lower():
+            return Rating("critical" if writes else "high", f"it reaches {what}")
+    if re.fullmatch(risks["secret_file"], name) and not re.search(risks["harmless_file"], name):
+        return Rating("high", "such a file holds secrets")
+    if not permissions.is_in_working_directory(path):
+        return Rating("high" if writes else "medium", "it is outside the working directories")
+    return Rating("medium" if writes else "low")
+
+
+def _command(knowledge: Knowledge, rule: Rule, command: str) -> Rating:
+    for risk in knowledge.risks(rule.content) if rule.tool == "Bash" else ():
+        if risk.command == command:
+            return Rating(*facts("effects")[risk.effect])
+    ratings = [_simple_command(knowledge, " ".join(part.typed)) for part in parse(command).commands]
+    return min(ratings, key=lambda rating: RISKS.index(rating.risk), default=Rating("medium"))
+
+
+def _simple_command(knowledge: Knowledge, command: str) -> Rating:
+    effects = knowledge.effects(command)
+    if effects is None:
+        return Rating("medium")
+    # The command is spelled out here, so what it runs or where it connects is not left open.
+    closed = [effect for effect in effects if effect not in OPEN_ENDED]
+    if closed:
+        return Rating(*facts("effects")[closed[0]])
+    return Rating("medium" if {"runs-code", "reaches-network"} & set(effects) else "low")

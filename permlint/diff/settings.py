@@ -1,0 +1,105 @@
+"""The edits to settings other than rules and hooks, as `rules/changes.yaml` describes them."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from permlint import data
+from permlint.diff.change import Direction, Edit, Risk
+from permlint.diff.entries import list_edits
+from permlint.diff.pair import Pair
+from permlint.diff.risk import facts
+from permlint.knowledge.variables import effect_of
+from permlint.model.permissions import Permissions
+from permlint.model.place import Keys
+
+
+def setting_edits(pair: Pair) -> Iterator[Edit]:
+    yield from _mode(pair)
+    yield from _variables(pair)
+    for name, switch in facts("switches").items():
+        yield from _switch(pair, name, switch)
+    for name, listed in facts("lists").items():
+        if _counts(pair, name):
+            yield from list_edits(pair, name, listed)
+    credential = {"risk": "high", "effect": "the command runs unasked at start-up, and supplies credentials"}
+    commands = dict.fromkeys(data.load("rules/risks.yaml")["credential_commands"], credential)
+    for name, fact in {**commands, **facts("values")}.items():
+        keys = tuple(name.split("."))
+        old, new = pair.before.setting(*keys), pair.after.setting(*keys)
+        if (old or None) != (new or None) and _counts(pair, name):
+            yield _edit(pair, keys, bool(new), fact["risk"], _assignment(name, old, new), fact["effect"])
+
+
+def _counts(pair: Pair, name: str) -> bool:
+    """The sandbox's own settings say nothing on a side where it is off."""
+    return not name.startswith("sandbox.") or (_is_sandboxed(pair.before) and _is_sandboxed(pair.after))
+
+
+def _is_sandboxed(side: Permissions) -> bool:
+    return side.setting("sandbox", "enabled") is True
+
+
+def _mode(pair: Pair) -> Iterator[Edit]:
+    old, new = facts("modes")[pair.before.mode], facts("modes")[pair.after.mode]
+    steps = (new["freedom"] - old["freedom"], old.get("refuses", 0) - new.get("refuses", 0))
+    text = f"changed the mode from `{pair.before.mode}` to `{pair.after.mode}`"
+    where = pair.place_of(("permissions", "defaultMode"))
+    if max(steps) > 0:
+        yield Edit("widened", new["risk"], text, new["effect"], *where)
+    elif min(steps) < 0:
+        yield Edit("narrowed", old["risk"], text, new["effect"], *where)
+
+
+def _switch(pair: Pair, name: str, switch: Mapping[str, Any]) -> Iterator[Edit]:
+    paths = [tuple(each.split(".")) for each in (name, switch.get("also")) if each]
+    old, new = (
+        next((value for keys in paths if (value := side.setting(*keys)) is not None), None)
+        for side in (pair.before, pair.after)
+    )
+    was_loose, is_loose = _is_loose(old, switch), _is_loose(new, switch)
+    text = _assignment(name, old, new)
+    if (
+        name == "sandbox.autoAllowBashIfSandboxed"
+    ):  # it takes prompts away, so it counts as the sandbox comes on
+        was_loose, is_loose = was_loose and _is_sandboxed(pair.before), is_loose and _is_sandboxed(pair.after)
+        if not _is_sandboxed(pair.after):
+            return
+        text = text if old != new else f"turned on the sandbox, with `{name}`"
+    elif name != "sandbox.enabled" and not _counts(pair, name):
+        return
+    if was_loose != is_loose:
+        keys = next(
+            keys
+            for keys in paths
+            if pair.before.setting(*keys) != pair.after.setting(*keys) or keys == paths[-1]
+        )
+        yield _edit(pair, keys, is_loose, switch["risk"], text, switch["effect"])
+
+
+def _is_loose(value: Any, switch: Mapping[str, Any]) -> bool:
+    value = switch.get("default") if value is None else value
+    return bool((bool(value) if isinstance(switch["loose"], bool) else value) == switch["loose"])
+
+
+def _variables(pair: Pair) -> Iterator[Edit]:
+    """A value is never shown: it may be a secret."""
+    old, new = (side.setting("env") or {} for side in (pair.before, pair.after))
+    for name in {**old, **new}:
+        was, now = str(old.get(name, "")), str(new.get(name, ""))
+        risky = effect_of(name, now) if was != now else None
+        if effect := risky or (was != now and effect_of(name, was)):
+            verb = "changed" if was and now else "set" if now else "removed"
+            yield _edit(pair, ("env", name), bool(risky), "high", f"{verb} `{name}` in `env`", f"it {effect}")
+
+
+def _assignment(name: str, old: Any, new: Any) -> str:
+    if new is None:
+        return f"removed `{name}`"
+    shown = new if isinstance(new, str) else json.dumps(new)
+    return f"{'set' if old is None else 'changed'} `{name}` to `{shown}`"
+
+
+def _edit(pair: Pair, keys: Keys, widens: bool, risk: Risk, text: str, effect: str) -> Edit:
+    direction: Direction = "widened" if widens else "narrowed"
+    return Edit(direction, risk, text, effect if widens else f"no longer so: {effect}", *pair.place_of(keys))
