@@ -35,6 +35,13 @@ class Breach(NamedTuple):
 
 def breaches(config: Config, policy: Policy, project: Project) -> Iterator[Breach]:
     """One for each rule or setting at fault, and one for each guard that is missing."""
+    for breach in _breaches(config, policy, project):
+        yield (
+            breach._replace(help=f"{policy.message} To comply, {breach.help}.") if policy.message else breach
+        )
+
+
+def _breaches(config: Config, policy: Policy, project: Project) -> Iterator[Breach]:
     found = [
         breach for wanted in policy.expectations for breach in _of_calls(config, policy, wanted, project)
     ]
@@ -70,13 +77,12 @@ def new_breaches(config: Config, project: Project, changed: Project) -> list[Bre
 
 def violations(config: Config, policy: Policy, project: Project) -> Iterator[Finding]:
     for breach in breaches(config, policy, project):
-        help = f"{policy.message} To comply, {breach.help}" if policy.message else breach.help
         if at := breach.cause or _lists(project):
             related = (Related(breach.demanded, "the policy"),)
-            yield Finding(at, breach.message, help, related=related, witness=breach.witness)
+            yield Finding(at, breach.message, breach.help, related=related, witness=breach.witness)
         else:
             message = f"{without_settings(project)}, so {breach.message}"
-            yield Finding(breach.demanded, message, help, witness=breach.witness)
+            yield Finding(breach.demanded, message, breach.help, witness=breach.witness)
 
 
 def _lists(project: Project) -> Place | None:

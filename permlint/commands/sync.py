@@ -1,0 +1,113 @@
+"""Bring a settings file's allow, ask and deny lists in line with a preset or a policy file."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from permlint.commands.options import new_parser
+from permlint.errors import PermlintError
+from permlint.knowledge.secrets import find, mask
+from permlint.model.rule import KINDS, Rule
+from permlint.policy import adopt
+from permlint.policy.advice import Choice
+from permlint.policy.config import Config
+from permlint.policy.loader import is_file_name, load_config, load_preset, preset_names
+from permlint.policy.questions import ask_about
+from permlint.policy.setup import read_if_present
+from permlint.policy.sync import Sync
+from permlint.report.locate import shown_path
+from permlint.report.patch import unified_diff
+from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
+from permlint.report.wording import count
+from permlint.settings.writer import write
+
+_EPILOG = """examples:
+  permlint sync work-loss .claude/settings.json
+  permlint sync .permlint.yaml . --extras remove --diff
+
+exit status: 0 done, 1 --check or --diff found something to change, 2 bad usage or input"""
+
+
+def main(argv: list[str]) -> int:
+    arguments = _parser().parse_args(argv)
+    is_trial = arguments.check or arguments.diff
+    sync = Sync(_policy(arguments.policy, arguments.extras), arguments.target)
+    choices = _choices(sync, arguments.extras, is_trial)
+    kept, removed, adopted = (
+        [rule for rule in sync.extras if choices[rule] == choice] for choice in ("keep", "remove", "adopt")
+    )
+    result = sync.result(removed)
+    changes = [(sync.target, result.text)] if sync.missing or removed else []
+    if adopted:
+        lists = {kind: [rule.text for rule in adopted if rule.kind == kind] for kind in reversed(KINDS)}
+        changes.append(adopt.with_rules(sync.config.path, lists))
+    for document, text in changes:
+        if arguments.diff:
+            sys.stdout.write(unified_diff(document.path, document.text, text))
+        elif not is_trial:
+            write(document, text)
+    if not (arguments.diff and changes):
+        _summarise(sync, arguments.policy, (kept, removed, adopted), is_trial)
+    for warning in sync.warnings(result):
+        lines = wrap(mask(warning), columns(), "warning: ", "  ")
+        print("\n".join(lines), file=sys.stderr)
+    return int(is_trial and bool(changes))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = new_parser("sync", __doc__, _EPILOG)
+    add = parser.add_argument
+    add("policy", metavar="POLICY", help=f"a .yaml or .json file, or a preset: {', '.join(preset_names())}")
+    add("target", metavar="TARGET", help="a settings file, which need not exist, or a project's folder")
+    add(
+        "--extras",
+        choices=("keep", "remove", "adopt", "ask"),
+        help="for rules that the policy lacks: leave them, delete them, write them into the policy file, "
+        "or decide one by one (default: ask in a terminal, else keep)",
+    )
+    add("--check", action="store_true", help="say what would change, and write nothing")
+    add("--diff", action="store_true", help="print the change as a diff, and write nothing")
+    return parser
+
+
+def _policy(name: str, extras: str | None) -> Config:
+    is_file = is_file_name(name) or (name not in preset_names() and os.path.isfile(name))
+    config = load_config(os.path.abspath(name), read_if_present) if is_file else load_preset(name)
+    if extras == "adopt" and not is_file:
+        raise PermlintError(f"a preset cannot adopt rules; sync with a file that has `extends: [{name}]`")
+    if not config.lists and extras not in ("adopt", "ask"):
+        raise PermlintError(f"{name} lists no rules under `permissions`; --extras adopt fills it from TARGET")
+    return config
+
+
+def _choices(sync: Sync, extras: Choice | str | None, is_trial: bool) -> dict[Rule, str]:
+    def options_for(rule: Rule) -> tuple[Choice, ...]:
+        """A policy file is shared, so no secret goes into it."""
+        return (
+            ("keep", "remove", "adopt") if sync.config.files and not find(rule.text) else ("keep", "remove")
+        )
+
+    in_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    if sync.extras and not is_trial and (extras == "ask" or (extras is None and in_terminal)):
+        adviser = sync.adviser(sync.result())
+        return dict(ask_about([(rule, adviser.advice(rule), options_for(rule)) for rule in sync.extras]))
+    return {rule: extras if extras and extras in options_for(rule) else "keep" for rule in sync.extras}
+
+
+def _summarise(sync: Sync, policy: str, extras: Sequence[Sequence[Rule]], is_trial: bool) -> None:
+    kept, removed, adopted = extras
+    target, colour = shown_path(sync.target.path), wants_colour(sys.stdout)
+    if not (sync.missing or removed or adopted):
+        print(printable(f"{target} is already in sync with {policy}"))
+    sections = (
+        (sync.missing, "+", "green", "Would add" if is_trial else "Added", f"to {target}"),
+        (removed, "-", "red", "Would remove" if is_trial else "Removed", f"from {target}"),
+        (adopted, ">", "cyan", "Would adopt" if is_trial else "Adopted", f"into {policy}"),
+        (kept, "=", "dim", "Would keep" if is_trial else "Kept", "that the policy lacks"),
+    )
+    for rules, sign, style, verb, where in sections:
+        if rules:
+            print(printable(f"{verb} {count(len(rules), 'rule')} {where}:"))
+        for rule in rules:
+            print(f"  {paint(sign, style, colour)} {rule.kind:5} {printable(mask(rule.text))}")
