@@ -9,6 +9,10 @@ from permlint.errors import PermlintError
 # Each is a module of permlint.commands with `main(arguments) -> int`. Only the one that runs is imported.
 COMMANDS = {
     "explain": "show how a call is decided, or the policy in force",
+    "log": "record permission prompts",
+    "suggest": "propose rules from the recorded prompts",
+    "sync": "bring a settings file in line with a preset or policy file",
+    "init": "start a config",
     "rules": "list the checks, or document one",
 }
 

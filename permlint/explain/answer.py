@@ -72,10 +72,10 @@ class Explainer:
         return {"path": location.path, "line": location.line}
 
     def _hook(self, handler: hooks.Handler) -> Answer:
-        action = next(filter(None, map(handler.text, ("command", "url", "tool", "prompt"))), "")
+        action = handler.line or handler.text("url") or handler.text("tool") or handler.text("prompt")
         written = (own.place for own in self._handlers if own[:3] == handler[:3])
         return {
-            "command": self.mask(" ".join([action, *(handler.arguments or ())])),
+            "command": self.mask(action),
             "type": self.mask(handler.text("type")),
             "matcher": self.mask(handler.matcher),
             **self._where(next(written)),

@@ -1,0 +1,1 @@
+"""The log of permission prompts, and the rules that it suggests."""

@@ -1,0 +1,93 @@
+"""Tries each rule out in every project that it would apply to, before it is suggested."""
+
+from collections.abc import Iterator, Sequence
+
+from permlint.knowledge.base import Knowledge
+from permlint.knowledge.operations import Way
+from permlint.linter import Options, lint_projects
+from permlint.model.call import bash
+from permlint.model.command_pattern import command_pattern
+from permlint.model.decide import decide
+from permlint.model.permissions import Permissions
+from permlint.model.relations import overlapping, overlaps
+from permlint.model.rule import Kind, Rule, parse_rule
+from permlint.policy.setup import Setups
+from permlint.settings.document import Document
+from permlint.settings.edit import Append
+from permlint.settings.project import Project
+from permlint.settings.writer import edited
+
+# A rule that the team's lists hold would change the wording of that finding, and so seem to raise it.
+_LINT = Options(ignore=("policy-drift",))
+
+
+def with_rules(target: Document, rules: Sequence[Rule]) -> Document:
+    return edited(target, [Append(target.place.child("permissions", rule.kind), rule.text) for rule in rules])
+
+
+class Vetting:
+    def __init__(self, target: Document, projects: Sequence[Project], knowledge: Knowledge) -> None:
+        self._target, self._projects, self._knowledge = target, projects, knowledge
+        self._setups = Setups()
+        self._known: dict[str, set[tuple[str, ...]]] = {}
+
+    def admit(self, kind: Kind, text: str) -> str | None:
+        """Keep the rule for the trials to come, or say why it must not be added."""
+        rule = parse_rule(text, kind, self._target.scope)
+        if any(own[:2] == rule[:2] for own in self._target.rules):
+            return f"`{text}` is there already, and does not help"
+        extended = with_rules(self._target, [rule])
+        for project in self._projects:
+            before, after = project.with_documents([self._target]), project.with_documents([extended])
+            if objection := next(self._objections(rule, before, after), None):
+                return f"`{text}` {objection}"
+        self._target = extended
+        return None
+
+    def _objections(self, rule: Rule, before: Project, after: Project) -> Iterator[str]:
+        permissions = after.intended
+        if permissions.setting("allowManagedPermissionRulesOnly") and rule.scope != "managed":
+            yield "would not count: only the rules in managed settings do"
+        if rule.kind == "allow":
+            yield from (
+                f"would open a way round `{guard.text}`" for guard in self._bypassed(permissions, rule)
+            )
+        else:
+            allows = overlapping(permissions, rule, ["allow"])
+            yield from (f"would overrule `{one.text}`" for one in allows if overlaps(permissions, rule, one))
+        if config := self._setups.config_of(after.root):
+            from permlint.policy.breach import new_breaches
+
+            yield from (
+                f"would break the policy `{one.policy}`" for one in new_breaches(config, before, after)
+            )
+        if after.root not in self._known:
+            self._known[after.root] = _findings(before)
+        yield from (f"would raise {found[0]}" for found in sorted(_findings(after) - self._known[after.root]))
+
+    def _bypassed(self, permissions: Permissions, rule: Rule) -> Iterator[Rule]:
+        """The lint shows one way round each guard, and so would miss that this rule opens a second."""
+        for guard in permissions.rules:
+            if guard.is_guard and guard.tool == "Bash" and guard.content:
+                ways = self._knowledge.guarded_by(guard.content)
+                commands = (command for way in ways for command in _done_under(rule.content or "", way))
+                if any(decide(permissions, bash(command)).verdict == "allow" for command in commands):
+                    yield guard
+
+
+def _done_under(content: str, way: Way) -> Iterator[str]:
+    """Commands that a rule matches and that do the guarded thing: its own words, then a spelling's others."""
+    own = content.removesuffix(" *").split()
+    for spelling in ("", *(one.command for one in way.spellings)):
+        words = own + [word for word in spelling.split() if word not in own]
+        if command_pattern(content).language.matches(" ".join(words)) and way.is_done_by(words):
+            yield " ".join(words)
+
+
+def _findings(project: Project) -> set[tuple[str, ...]]:
+    """The errors and warnings, apart from their lines, which a new rule shifts."""
+    return {
+        (result.check, result.location.path, result.subject, result.message)
+        for outcome in lint_projects([project], _LINT)
+        for result in outcome.results
+    }
