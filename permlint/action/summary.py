@@ -1,0 +1,32 @@
+"""The Markdown of the step summary and the comment."""
+
+from permlint.action.review import Review
+from permlint.diff.render import render
+from permlint.report.markdown import findings_table
+from permlint.report.markup import fit, prose
+from permlint.report.wording import summary_line
+
+
+def summary(review: Review, limit: int) -> str:
+    """At most `limit` bytes. Each section has its share, so that a long one cannot push out the next."""
+    sections = sorted(enumerate(_sections(review)), key=lambda section: len(section[1]))
+    fitted: dict[int, str] = {}
+    for index, text in sections:
+        fitted[index] = fit(text, limit // (len(sections) - len(fitted)) - 1)
+        limit -= len(fitted[index].encode()) + 1
+    return "\n".join(fitted[index] for index in sorted(fitted))
+
+
+def _sections(review: Review) -> list[str]:
+    sections = []
+    if review.comparison is not None:
+        sections.append(f"## permlint: access\n\n{render(review.comparison, 'markdown')}")
+    sections.append(f"## permlint: findings\n\n{summary_line(review.report)}.\n")
+    if review.remarks:
+        sections.append("> [!IMPORTANT]\n" + ">\n".join(f"> {prose(remark)}.\n" for remark in review.remarks))
+    if review.new:
+        heading = "" if review.comparison is None else "### New in this change\n\n"
+        sections.append(heading + findings_table(review.new))
+    if review.old:
+        sections.append(f"### Already in the base\n\n{findings_table(review.old)}")
+    return sections
