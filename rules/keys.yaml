@@ -19,8 +19,16 @@ unread:
   hooks.json: &hooks move the hooks under `hooks` in `.claude/settings.json`; only a plugin has a hooks file
   hooks/hooks.json: *hooks
 
-# Keys that people use for notes. So is any key that starts with `_`, `/` or `#`.
-comments: [$comment, comment, comments, description, note, notes]
+# Unknown keys that are not reported, like any that starts with `_`, `/` or `#`.
+harmless:
+  - $comment
+  - comment
+  - comments
+  - description
+  - note
+  - notes
+  - feedbackSurveyState  # Claude Code writes these two itself
+  - skipWorkflowUsageWarning
 
 # Keys by the object that holds them, in lower case and without `_` or `-`. A near miss of a real key, or a
 # real key in the wrong object, is found without being listed here.
@@ -40,6 +48,7 @@ misplaced:
     ignorepatterns: &paths {advice: "deny each path in `permissions.deny`, as in `Read(./secrets/**)`", guard: true}
     ignorefiles: *paths
     excludepatterns: *paths
+    autoapprove: &approve {advice: "list what may run unasked in `permissions.allow`, as in `Bash(npm test)`"}
     permissionmode: &mode {to: permissions.defaultMode}
     defaultpermissionmode: *mode
     dangerouslyskippermissions: &skip
@@ -65,6 +74,8 @@ misplaced:
     blockedcommands: *blocked
     deniedcommands: *blocked
     ignorepatterns: *paths
+    autoapprove: *approve
+    rules: {advice: "write each rule as a string in `permissions.allow`, `ask` or `deny`"}
     mode: *mode
     permissionmode: *mode
     dangerouslyskippermissions: *skip
@@ -85,6 +96,8 @@ misplaced:
     askwrite: *askhosts
     denyread: &denyhosts {advice: "it was withdrawn; list the hosts in `sandbox.network.deny`"}
     denywrite: *denyhosts
+  statusLine:
+    refreshintervalms: {advice: "write `refreshInterval`, in seconds"}
   hook group:
     if: &handler {advice: "move it into each entry of this group's `hooks` list"}
     timeout: *handler

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from permlint import data
 from permlint.checks.api import Finding, Fix, Level, check, rules, settings
-from permlint.checks.file_losses import absorb, holds_exemption, key_name
+from permlint.checks.file_losses import MOST_PER_FILE, absorb, holds_exemption, key_name
 from permlint.checks.inert import nearest
 from permlint.model.place import Keys, Place
 from permlint.settings import schema, values
@@ -27,8 +28,8 @@ class Meaning(NamedTuple):
     guard: bool = False
 
 
-def is_comment(key: str) -> bool:
-    return key.startswith(("_", "/", "#")) or key in _known("comments")
+def is_comment(key: str | int) -> bool:
+    return isinstance(key, str) and (key.startswith(("_", "/", "#")) or key in _known("harmless"))
 
 
 @check(
@@ -77,17 +78,20 @@ def unknown_key(project: Project) -> Iterator[Finding]:
 
 def _unknown(document: Document) -> Iterator[Setting]:
     """Unknown hook events, and keys in or around a rejected value, have findings of their own."""
-    unknown = [setting for setting in document.settings if setting.schema is None and not document.fault]
-    around = {keys[:depth] for keys in document.skipped for depth in range(len(keys))} if unknown else ()
-    for setting in unknown:
-        keys = setting.keys
-        if (
+    unknown = [setting for setting in document.settings if setting.schema is None]
+    if document.fault or not unknown:
+        return iter(())
+    around = {keys[:depth] for keys in document.skipped for depth in range(len(keys))}
+
+    def is_reported(keys: Keys) -> bool:
+        return (
             keys[:-1] != ("hooks",)
-            and not is_comment(str(keys[-1]))
-            and document.keeps(keys)
             and keys not in around
-        ):
-            yield setting
+            and document.keeps(keys)
+            and not is_comment(keys[-1])
+        )
+
+    return islice((setting for setting in unknown if is_reported(setting.keys)), MOST_PER_FILE)
 
 
 def _meaning(setting: Setting) -> Meaning | None:
@@ -100,7 +104,17 @@ def _meaning(setting: Setting) -> Meaning | None:
         return Meaning((*holder, same))
     if holder[:1] in ((), ("permissions",), ("sandbox",)) and _folded(key) in _movable():
         return Meaning(_movable()[_folded(key)])
-    return Meaning((*holder, slip)) if (slip := _slip_for(key, siblings)) else None
+    if not holder and key.isupper() and "_" in key:
+        return Meaning(("env", key))
+    slip = _slip_for(key, siblings)
+    return Meaning((*holder, slip)) if slip and _is_alike(setting, slip) else None
+
+
+def _is_alike(setting: Setting, sibling: str) -> bool:
+    """An object is no misspelling of a number, however close their names."""
+    return not isinstance(setting.value, dict) or "object" in (
+        schema.child(setting.parent, sibling) or {}
+    ).get("type", "")
 
 
 def _holder_name(holder: Keys) -> str:

@@ -8,6 +8,8 @@ from permlint.model.place import Keys, Place
 from permlint.settings import values
 from permlint.settings.edit import Append, Edit, Put
 
+MOST_PER_FILE = 200  # findings of one check; more would only cost time, and show once these are mended
+
 
 def key_name(keys: Keys) -> str:
     """Such as `hooks.Stop[0].matcher`, in backticks."""

@@ -1,11 +1,19 @@
 """Files that do not parse, cannot be examined, or say one thing twice."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from permlint.checks.api import Finding, Fix, Related, check, rules
 from permlint.checks.file_keys import is_comment
-from permlint.checks.file_losses import absorb, contents, holds_exemption, key_name, whole_file_lost
+from permlint.checks.file_losses import (
+    MOST_PER_FILE,
+    absorb,
+    contents,
+    holds_exemption,
+    key_name,
+    whole_file_lost,
+)
 from permlint.model.place import Keys, Place
 from permlint.settings import limits
 from permlint.settings.document import Document
@@ -68,7 +76,7 @@ def _make_strict(document: Document) -> Fix | None:
 def oversized_file(project: Project) -> Iterator[Finding]:
     """A file past one of permlint's limits, which was therefore not examined.
 
-    The limits are far above real use: 2 MB, 64 levels of nesting, 25,000 rules and 100,000 values. Claude
+    The limits are far above real use: 2 MB, 64 levels of nesting, 25,000 rules and 50,000 values. Claude
     Code itself ignores a settings file larger than 2 MB.
     """
     for document in project.documents:
@@ -95,9 +103,8 @@ def duplicate_key(project: Project) -> Iterator[Finding]:
     """
     for document in project.documents:
         if document.repeats_keys and not document.fault:
-            for keys, loser, winner in document.tree.shadowed():
-                if not any(isinstance(key, str) and is_comment(key) for key in keys):
-                    yield _replaced(document, keys, loser, winner)
+            repeats = (found for found in document.tree.shadowed() if not any(map(is_comment, found[0])))
+            yield from (_replaced(document, *found) for found in islice(repeats, MOST_PER_FILE))
 
 
 def _replaced(document: Document, keys: Keys, loser: Node, winner: Node) -> Finding:
@@ -110,9 +117,8 @@ def _replaced(document: Document, keys: Keys, loser: Node, winner: Node) -> Find
         effect = f"so {lost} in the first never load" if lost else "and only the last counts"
         help = "merge the two into one" if rescue else "remove the one that is not meant"
     removal = Remove(place._replace(offsets=(loser.start, loser.end)))
-    safe = not holds_exemption(earlier) and all(
-        edit.place.keys[:2] == ("permissions", "deny") for edit in rescue
-    )
+    only_denies = bool(rescue) and all(edit.place.keys[:2] == ("permissions", "deny") for edit in rescue)
+    safe = earlier == later or (only_denies and not holds_exemption(earlier))
     return Finding(
         Place(document.path, keys, True, loser.key_span),
         f"{key_name(keys)} is written twice, {effect}",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from permlint.checks.api import Finding, Fix, Level, check, settings
-from permlint.checks.file_losses import key_name, listed, whole_file_lost, written
+from permlint.checks.file_losses import MOST_PER_FILE, key_name, listed, whole_file_lost, written
 from permlint.checks.inert import nearest
 from permlint.model.place import Place
 from permlint.settings.document import Document
@@ -58,7 +58,7 @@ def invalid_setting(project: Project) -> Iterator[Finding]:
         dropped = whole_file_lost(document.value)
         if document.is_markdown:
             dropped = "Claude Code ignores this file's hooks and `allowed-tools`"
-        for problem in document.problems:
+        for problem in sorted(document.problems, key=lambda problem: not problem.drops_file)[:MOST_PER_FILE]:
             yield _explain(document, problem, dropped)
 
 
@@ -146,7 +146,7 @@ def _wrapping(meant: Any) -> str:
 
 
 def _meanings(problem: Problem, value: Any) -> Iterator[Any]:
-    choices = [choice for choice in problem.schema.get("enum", ()) if choice]
+    choices = [choice for choice in problem.schema.get("enum", ()) if isinstance(choice, str)]
     if isinstance(value, str) and choices:
         yield from filter(None, [nearest(value[:100], choices)])
     elif value is True and choices == ["disable"]:

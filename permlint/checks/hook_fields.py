@@ -99,7 +99,8 @@ def _flaw_in_condition(handler: Handler, rule: Rule) -> tuple[str, str, str | No
     if re.search(r"\)\s*(?:[|,&]+|or|and|OR|AND)?\s*[A-Z]\w+\(|^[A-Z]\w+\s*[|,]\s*[A-Z]", text):
         return "`if` takes one rule, not a list", "write one handler for each rule", None
     if tools.is_mcp(tool):
-        if not re.fullmatch(r"mcp__[\w-]+?__[\w-]+", tool) or not rule.is_whole_tool:
+        is_full_name = tool[5:].partition("__")[2] and re.fullmatch(r"[\w-]+", tool)
+        if not is_full_name or not rule.is_whole_tool:
             return "`if` takes an MCP tool only by its full name", "select the tools with the matcher", None
     elif rule.fault == "brackets" or tool not in tools.NAMES:
         return _not_a_rule(rule)

@@ -123,7 +123,7 @@ def _report(project: Project, group: Group, dead: Sequence[Dead]) -> Finding:
     if whole and not first.doubtful:
         message = f"this hook never runs, for `{first.text}` matches nothing: {first.cause}"
     else:
-        message = f"`{first.text}` in this matcher matches nothing known: {first.cause}"
+        message = f"`{first.text}` in this matcher matches nothing: {first.cause}"
     if not harmful:
         return Finding(at, message, "remove it: the rest of the hooks do the work", level)
     if first.doubtful or not all(part.meant for part in harmful):

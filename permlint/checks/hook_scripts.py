@@ -83,7 +83,11 @@ def _locate(project: Project, document: Document, script: Script) -> str | None:
         known = start == PLUGIN
     else:
         known = start == PROJECT and document.path.startswith(os.path.join(project.root, ".claude", ""))
-    if not known or document.scope == "managed" or re.search(r"[$`*?{\\\0]|@(project|plugin|home)", rest):
+    if (
+        not known
+        or document.scope == "managed"
+        or re.search(r"[$`*?{\\\0\ud800-\udfff]|@(project|plugin|home)", rest)
+    ):
         return None
     path = os.path.normpath(os.path.join(project.root, rest))
     return path if path.startswith(os.path.join(inside, "")) else None
@@ -96,7 +100,7 @@ def _is_relative(path: str) -> bool:
 def _may_be_absent(project: Project, handler: Handler, name: str) -> bool:
     """Whether the command is ready for that, or a fresh checkout is not meant to have the script."""
     command = handler.command
-    if re.search(r"\|\||(?:\[|\btest) (?:! )?-[a-z] ", command) or command.count(name.rpartition("/")[2]) > 1:
+    if re.search(r"\|\||(?:\[|\btest) (?:! )?-[a-z] ", command) or command.count(name) > 1:
         return True
     if not set(name.split("/")[:-1]).isdisjoint(FACTS["generated_folders"]):
         return True

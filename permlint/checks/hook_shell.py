@@ -5,7 +5,6 @@ from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
-from permlint import data
 from permlint.model.hooks import FACTS, Handler
 from permlint.model.shell.line import Command
 from permlint.model.shell.spelling import program_of, unwrapped
@@ -62,9 +61,7 @@ def _with_inline(command: Command) -> tuple[Command, ...]:
 
 def started(command: Command) -> tuple[str, ...]:
     """The words of the program that a command starts, behind `env`, `exec`, `timeout` and the like."""
-    return unwrapped(
-        command.words, *{wrapper["kind"] for wrapper in data.load("rules/shell.yaml")["wrappers"].values()}
-    )
+    return unwrapped(command.words, "transparent", "followed", "opaque")
 
 
 def interpreter_of(word: str) -> str | None:

@@ -9,10 +9,11 @@ from permlint import data
 from permlint.checks.api import Finding, Fix, Related, check, settings
 from permlint.checks.exposure import strings_at
 from permlint.checks.inert import quoted
-from permlint.model.call import Call
+from permlint.model.call import Witness
 from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import witness
 from permlint.model.place import Place
+from permlint.model.subjects import call_for
 from permlint.settings.document import Document
 from permlint.settings.edit import Put
 from permlint.settings.project import Project
@@ -39,7 +40,9 @@ def weak_sandbox(project: Project) -> Iterator[Finding]:
             yield from _excluded_commands(document)
             yield from _network(document)
             yield from _paths(project, document)
-            yield from _open_to_read_tool(project, document)
+            yield from _open_to_tool(project, document, "denyRead", "Read")
+            yield from _open_to_tool(project, document, "denyWrite", "Edit")
+            yield from _reopened(project, document)
 
 
 def _switches(document: Document) -> Iterator[Finding]:
@@ -126,7 +129,7 @@ def _flaw(project: Project, document: Document, path: str, key: str) -> tuple[st
         return "matches nothing: variables are not expanded", "start it with `~/`, `./` or `/`"
     if key.endswith("Write") and re.search(r"[*?[]", path):
         return "is skipped on Linux and WSL, where a write entry takes no wildcard", "name each path in full"
-    if document.scope == "user" and key.startswith("deny") and re.match(r"\./|\.env|secrets", path):
+    if document.scope == "user" and re.match(r"\.|\*\*/|secrets", path):
         return (
             "lies under `~/.claude` in user settings, not in the project",
             "move it to the project's settings",
@@ -142,26 +145,48 @@ def _startup_path_under(path: str) -> str | None:
     return next((known for known in _facts()["startup_paths"] if f"{known}/".startswith(folder)), None)
 
 
-def _open_to_read_tool(project: Project, document: Document) -> Iterator[Finding]:
-    permissions, unguarded = project.intended, []
-    for place, entry in strings_at(document, "sandbox", "filesystem", "denyRead"):
-        path = _trimmed(entry)
-        if path and path not in ("/", "~") and not _flaw(project, document, path, "denyRead"):
-            example = permissions.absolute(re.sub(r"\*+", "example", path))
-            calls = [Call("Read", {"file_path": file}) for file in (f"{example}/example", example)]
-            shown = [witness(permissions, call) for call in calls]
-            if all(each.verdict != "deny" for each in shown):
-                unguarded.append((place, "/" + path if path[0] == "/" else path, shown[1]))
+def _open_to_tool(project: Project, document: Document, key: str, tool: str) -> Iterator[Finding]:
+    """The sandbox does not confine the file tools."""
+    unguarded = []
+    for place, path in _working_entries(project, document, key):
+        itself, below = _tried(project, tool, path)
+        if "deny" not in (itself.verdict, below.verdict):
+            unguarded.append((place, f"{tool}({'/' + path if path[0] == '/' else path})", itself))
     if unguarded:
-        (first, path, proof), *others = unguarded
+        (first, _, proof), *others = unguarded
         yield Finding(
             first,
-            f"the sandbox hides `{path}` from shell commands only: no rule denies it to the Read tool",
-            f"also deny {quoted(f'Read({path})' for _, path, _ in unguarded[:3])}",
+            f"`{key}` holds back shell commands only: no rule denies this path to the {tool} tool",
+            f"also deny {quoted(rule for _, rule, _ in unguarded[:3])}",
             "note",
             related=tuple(Related(place, "nor this") for place, _, _ in others),
             witness=proof,
         )
+
+
+def _reopened(project: Project, document: Document) -> Iterator[Finding]:
+    for place, path in _working_entries(project, document, "allowRead"):
+        itself, _ = _tried(project, "Read", path)
+        if itself.verdict == "deny":
+            message = f"`{path}` is denied to the Read tool, yet `allowRead` opens it to shell commands"
+            yield Finding(place, message, "remove the entry, or narrow the deny rule", "note", witness=itself)
+
+
+def _working_entries(project: Project, document: Document, key: str) -> Iterator[tuple[Place, str]]:
+    """The entries that take effect, less those that shut everything in order to reopen a part."""
+    for place, entry in strings_at(document, "sandbox", "filesystem", key):
+        path = _trimmed(entry)
+        if path not in ("", "/", "~") and not _flaw(project, document, path, key):
+            yield place, path
+
+
+def _tried(project: Project, tool: str, path: str) -> list[Witness]:
+    """The decisions on an entry as a file, and on a file inside it."""
+    permissions = project.intended
+    example = permissions.absolute(re.sub(r"\*+", "example", path))
+    return [
+        witness(permissions, call_for(permissions, tool, file)) for file in (example, f"{example}/example")
+    ]
 
 
 def _facts() -> Any:

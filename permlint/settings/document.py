@@ -32,6 +32,7 @@ class Document:
         self.fault: Fault | None = None  # why it does not parse
         self.refusal: str | None = None  # the limit that it is past; such a file was not examined
         self.repeats_keys = False
+        self.problems: list[Problem] = []  # the values that Claude Code rejects
         try:
             self._read()
         except limits.OverLimit as limit:
@@ -53,6 +54,7 @@ class Document:
                 self.value = recovered
         if sum(len(entries) for _, _, entries in self._rule_lists()) > limits.MAX_RULES:
             raise limits.OverLimit(limits.TOO_MANY_RULES)
+        self.problems = find_problems(self._described, survives=self.scope == "managed")
 
     def or_refuse(self) -> "Document":
         """For commands whose answer would be wrong without this file."""
@@ -103,7 +105,7 @@ class Document:
             (kind, keys, found) for kind, keys in places.items() if isinstance(found := self.get(*keys), list)
         ]
 
-    @cached_property
+    @property
     def _described(self) -> dict[str, Any]:
         """The part that the settings schema describes."""
         if self.kind == "settings":
@@ -121,13 +123,8 @@ class Document:
         return [setting for setting in self.settings if not setting.counts_in(self.scope)]
 
     @cached_property
-    def problems(self) -> list[Problem]:
-        """The values that Claude Code rejects."""
-        return find_problems(self._described, survives=self.scope == "managed")
-
-    @cached_property
     def skipped(self) -> frozenset[Keys]:
-        """The key paths that are lost with those values."""
+        """The key paths that are lost with the rejected values."""
         return frozenset(problem.lost for problem in self.problems)
 
     @cached_property

@@ -50,7 +50,7 @@ def _read_block(text: str, offset: int) -> Node | Fault:
         if mapping.children:
             return mapping.children[0]
         raise ValueError("there is no blank after the colon")
-    except (YAMLError, ValueError, OverflowError) as error:
+    except (YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         at = offset + min(mark.index if mark else 0, len(text.rstrip()) - 1)
         advice = "check the indentation, and quote values that hold `: ` or start with `*`, `[` or `{`"

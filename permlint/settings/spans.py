@@ -75,7 +75,7 @@ class Node:
 def tokens(text: str) -> Iterator[re.Match[str]]:
     """Comments, brackets and scalars; a scalar that is a key has a `colon`. Commas are skipped."""
     for count, token in enumerate(re.finditer(_TOKEN, text)):
-        if count > 3 * limits.MAX_VALUES:  # a member takes up to three: a key and two brackets
+        if count > 3 * limits.MAX_VALUES + 2:  # a member takes up to three: a key and two brackets
             raise limits.OverLimit(limits.TOO_MANY_VALUES)
         yield token
 

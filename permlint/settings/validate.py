@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from permlint import data
 from permlint.model.place import Keys
-from permlint.settings import schema, values
+from permlint.settings import limits, schema, values
 from permlint.settings.stray_hooks import stray_guards
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ def find_problems(settings: dict[str, Any], survives: bool = False) -> list[Prob
     for keys, keyword, part in violations(rejected):
         if keys not in stray:
             problems.append(Problem(keys, keyword, part, *_loss(settings, keys, survives)))
+        if len(problems) > limits.MAX_PROBLEMS:
+            raise limits.OverLimit(limits.TOO_MANY_PROBLEMS)
     return problems
 
 

@@ -11,10 +11,16 @@ def yaml_tree(text: str, offset: int = 0) -> Node:
     """`offset` is where the text starts in its file. Raises YAMLError or ValueError, or else OverLimit."""
     from ruamel.yaml import YAML
 
+    if re.search(rf"(?:[\[{{]\s*+){{{limits.MAX_DEPTH + 1}}}", text):  # ruamel would take seconds to find out
+        raise limits.OverLimit(limits.TOO_DEEP)
+    yaml = YAML(typ="safe", pure=True)
+    yaml.composer.warn_double_anchors = False
     try:
-        source = YAML(typ="safe", pure=True).compose(text)
+        source = yaml.compose(text)
     except RecursionError:
         raise limits.OverLimit(limits.TOO_DEEP) from None
+    except OverflowError:
+        raise ValueError("an escape names no character") from None
     return Node(offset, offset) if source is None else _Converter(text, offset).convert(source, 0)
 
 

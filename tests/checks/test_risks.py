@@ -138,9 +138,15 @@ def test_risky_env_concerns_the_shared_file_alone(root, keys, count):
         ({"filesystem": {"denyRead": ["~/.aws", "~/.kube/**"]}}, ["note"]),
         ({"filesystem": {"denyRead": ["~/.ssh"], "allowWrite": ["~/.npm/**", "/tmp"]}}, []),
         ({"excludedCommands": ["gh", "gh *"], "network": {"allowedDomains": ["*.example.com"]}}, []),
+        ({"filesystem": {"denyWrite": ["./vault"], "allowRead": ["~/.ssh/config"]}}, ["note", "note"]),
         ({"enabled": False, "excludedCommands": ["*"]}, []),
     ],
 )
 def test_weak_sandbox(root, sandbox, expected):
     files = settings(sandbox={"enabled": True, **sandbox}, permissions={"deny": ["Read(~/.ssh/**)"]})
     assert levels(root, {**files, "vault/a": ""}, "weak-sandbox") == expected
+
+
+def test_a_relative_sandbox_path_in_user_settings_misses_the_project(root):
+    files = moved(settings(sandbox={"filesystem": {"denyRead": ["./.env"]}}), "~/.claude/settings.json")
+    assert levels(root, files, "weak-sandbox") == ["warning"]
