@@ -9,6 +9,7 @@ from permlint.errors import PermlintError
 # Each is a module of permlint.commands with `main(arguments) -> int`. Only the one that runs is imported.
 COMMANDS = {
     "explain": "show how a call is decided, or the policy in force",
+    "diff": "show what a change grants and revokes",
     "log": "record permission prompts",
     "suggest": "propose rules from the recorded prompts",
     "sync": "bring a settings file in line with a preset or policy file",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from permlint import data
 from permlint.checks.api import Finding, check, settings
+from permlint.knowledge.variables import effect_of
 from permlint.settings.document import Document
 from permlint.settings.project import Project
 
@@ -78,7 +79,7 @@ def risky_env(project: Project) -> Iterator[Finding]:
         risks = data.load("rules/risks.yaml")
         env = document.get("env")
         for name, value in env.items() if isinstance(env, dict) else ():
-            if effect := _effect_of(name, str(value)):
+            if effect := effect_of(name, str(value)):
                 yield Finding(document.place.child("env", name).key, f"`{name}` {effect}", help)
         for key in risks["credential_commands"]:
             command = document.get(key)
@@ -87,10 +88,3 @@ def risky_env(project: Project) -> Iterator[Finding]:
                     f"`{key}` runs a command of the repository's choosing, unasked, for whoever opens it"
                 )
                 yield Finding(document.place.child(key), message, help)
-
-
-def _effect_of(name: str, value: str) -> str | None:
-    for risk in data.load("rules/risks.yaml")["variables"] if value else ():
-        if re.fullmatch(risk["name"], name) and re.search(risk.get("value", ""), value):
-            return str(risk["effect"])
-    return None

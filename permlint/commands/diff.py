@@ -88,7 +88,7 @@ def _ends_of(span: str) -> tuple[str, str | None]:
 
 
 def _is_path(name: str) -> bool:
-    """A name that is both is refused, or a change could add a folder called `main` and be compared with it."""
+    """A name that is both is refused, or a change could add a folder `main` and be compared with that."""
     if not os.path.exists(name):
         return False
     if not _is_spelled_as_path(name):

@@ -11,6 +11,7 @@ Direction = Literal["widened", "narrowed", "undecided"]
 Risk = Literal["critical", "high", "medium", "low"]
 RISKS: tuple[Risk, ...] = get_args(Risk)
 Version = Literal["base", "head"]
+OPPOSITE: dict[Version, Version] = {"head": "base", "base": "head"}
 
 
 class Shift(NamedTuple):

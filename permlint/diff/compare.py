@@ -10,7 +10,6 @@ from permlint.diff.rules import rule_edits
 from permlint.diff.settings import setting_edits
 from permlint.diff.sides import Side
 from permlint.knowledge.base import builtin_knowledge
-from permlint.model.call import Witness
 from permlint.model.place import Place
 from permlint.model.subjects import describe
 from permlint.report.locate import Locator
@@ -50,8 +49,8 @@ def _edits(pair: Pair) -> Iterable[Edit]:
         *hook_edits(pair),
     ]
     for base, head in changed:
-        if (base or head).kind in ("skill", "command"):
-            edits += _grant_edits(pair, base, head)
+        if (file := base or head) and file.kind in ("skill", "command"):
+            edits += _grant_edits(pair, file.kind, base, head)
     for base, head in changed:
         if base and not base.dropped and (head is None or head.dropped):
             edits = _with_file_lost(edits, base, head)
@@ -72,7 +71,7 @@ def _unexamined(pair: Pair, changed: list[tuple[Document | None, Document | None
                 yield Edit("undecided", "medium", "cannot examine this file", file.refusal, file.place, side)
 
 
-def _grant_edits(pair: Pair, base: Document | None, head: Document | None) -> Iterator[Edit]:
+def _grant_edits(pair: Pair, kind: str, base: Document | None, head: Document | None) -> Iterator[Edit]:
     """A skill's `allowed-tools` count only while it runs, so no call can be replayed against the settings."""
     old, new = ([] if file is None or file.dropped else file.rules for file in (base, head))
     if [rule.text for rule in old] == [rule.text for rule in new] or pair.after.setting(
@@ -84,16 +83,15 @@ def _grant_edits(pair: Pair, base: Document | None, head: Document | None) -> It
         text = edit.text.replace("the allow rule ", "", 1) + " in `allowed-tools`"
         if edit.shift:
             call, was, now = edit.shift
-            shift = (
-                f"while this {(base or head).kind} runs, `{describe(after, call)}` goes from {was} to {now}"
-            )
+            shift = f"while this {kind} runs, `{describe(after, call)}` goes from {was} to {now}"
             edit = edit._replace(effect="; ".join(filter(None, (shift, edit.effect))), shift=None)
         yield edit._replace(text=text)
 
 
 def _with_file_lost(edits: list[Edit], base: Document, head: Document | None) -> list[Edit]:
     """To lose a whole file is one edit, told by its worst effect in each direction."""
-    kept, lost = [], {}
+    kept = []
+    lost: dict[Direction, list[Edit]] = {}
     for edit in edits:
         if (edit.side, edit.place.file) == ("base", base.path) and edit.direction != "undecided":
             lost.setdefault(edit.direction, []).append(edit)
@@ -135,18 +133,18 @@ def _worst_of_each(edits: Iterable[Edit]) -> Iterable[Edit]:
 
 
 def _located(edit: Edit, locators: dict[Version, Locator]) -> Change:
+    def mask(text: str) -> str:
+        return locators["base"].mask(locators["head"].mask(text))
+
     def shown(text: str) -> str:
-        masked = locators["base"].mask(locators["head"].mask(text))
-        return re.sub("(?<=`)[^`]+(?=`)", lambda quote: shorten(quote[0], _LONGEST_QUOTE), masked)
+        return re.sub("(?<=`)[^`]+(?=`)", lambda quote: shorten(quote[0], _LONGEST_QUOTE), mask(text))
 
     location = locators[edit.side].location(edit.place)
     change = Change(edit.risk, shown(edit.text), shown(edit.effect), location, edit.side, None, None, None)
     if edit.shift is None:
         return change
     call, before, after = edit.shift
-    for locator in locators.values():
-        masked = locator.witness(Witness(call, after))
-        call = call._make((masked["tool_name"], masked["tool_input"]))
+    given = {key: mask(value) if isinstance(value, str) else value for key, value in call.input.items()}
     return change._replace(
-        witness={"tool_name": call.tool, "tool_input": call.input}, before=before, after=after
+        witness={"tool_name": mask(call.tool), "tool_input": given}, before=before, after=after
     )

@@ -11,9 +11,9 @@ from permlint.diff.probes import Probes
 from permlint.diff.risk import Rating, lowered, rate
 from permlint.knowledge.base import Knowledge
 from permlint.model.call import ACCESS, Call, Verdict, bash
+from permlint.model.command_pattern import literal_of
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
-from permlint.model.regions import literal_of
 from permlint.model.rule import Rule
 from permlint.model.search import Undecided
 

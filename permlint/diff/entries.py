@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from permlint.diff.change import Direction, Edit, Version
+from permlint.diff.change import OPPOSITE, Direction, Edit, Version
 from permlint.diff.pair import Pair
 from permlint.diff.risk import Rating, sensitive_files
 from permlint.model.permissions import Permissions
@@ -23,7 +23,7 @@ def list_edits(pair: Pair, name: str, listed: Mapping[str, Any]) -> Iterator[Edi
         yield _opening(pair, name, paths[0], listed, opens=is_set["base"])
         return
     entries = {side: _entries(pair, side, sides[side], paths) for side in sides}
-    for side, opposite in (("head", "base"), ("base", "head")):
+    for side, opposite in OPPOSITE.items():
         own, other = entries[side], entries[opposite]
         if own.keys() <= other.keys() or ("moot" in listed and sides[opposite].setting(listed["moot"])):
             continue

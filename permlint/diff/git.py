@@ -145,9 +145,8 @@ class Revision:
         requests.flush()
         header = answers.readline().split()
         if len(header) != 3:
-            raise PermlintError(
-                f"this clone lacks the content of {path} at `{self.name}`: run `git fetch --refetch --no-filter`"
-            )
+            advice = "run `git fetch --refetch --no-filter`"
+            raise PermlintError(f"this clone lacks the content of {path} at `{self.name}`: {advice}")
         content = answers.read(min(int(header[2]), MAX_BYTES + 1))
         left = int(header[2]) - len(content) + 1  # a line end follows
         while left and (skipped := answers.read(min(left, MAX_BYTES))):

@@ -1,11 +1,11 @@
-"""The hooks that start or stop running. Order, grouping, file and the spelling of a matcher count for nothing."""
+"""The hooks that start or stop running. Order, grouping, file and how a matcher is spelled do not count."""
 
 import json
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from permlint.checks.matcher_parts import Part, dead_parts, parts_of, rule_pieces
-from permlint.diff.change import Edit, Version
+from permlint.diff.change import Edit, Risk, Version
 from permlint.diff.pair import Pair
 from permlint.diff.risk import facts
 from permlint.model import tools
@@ -70,7 +70,7 @@ def _gained(handler: Handler, verb: str, is_known: bool) -> Edit:
     effect = effects.get(handler.text("type"), "it runs unasked")
     if handler.event in facts("guard_events")[:2]:
         effect += ", and it can approve calls"
-    risk = "high" if handler.text("type") in effects else "medium"
+    risk: Risk = "high" if handler.text("type") in effects else "medium"
     return Edit("widened", risk, f"{verb} {_name(handler)}", effect, handler.place, "head")
 
 

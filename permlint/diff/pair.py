@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
 
-from permlint.diff.change import Version
+from permlint.diff.change import OPPOSITE, Version
 from permlint.model.permissions import Permissions
 from permlint.model.place import Keys, Place
 from permlint.settings.document import Document
@@ -46,7 +46,7 @@ class Pair:
 
     def place_of(self, keys: Keys) -> tuple[Place, Version]:
         """Where a setting is written: in the head if it has the setting, else in the base."""
-        for side in ("head", "base"):
+        for side in OPPOSITE:
             for file in self.holders(side, keys):
                 if side == "base" or self._is_in_force(file, keys):
                     return file.place.child(*keys), side

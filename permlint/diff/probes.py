@@ -11,6 +11,7 @@ from functools import cached_property
 from permlint.diff.risk import telling_subjects
 from permlint.knowledge.base import Knowledge
 from permlint.model.call import Call, bash
+from permlint.model.command_pattern import literal_of
 from permlint.model.disguises import disguised
 from permlint.model.language import Language
 from permlint.model.permissions import Permissions
@@ -19,7 +20,6 @@ from permlint.model.regions import (
     AWKWARD_FILLERS,
     PIECES,
     Piece,
-    literal_of,
     parameter_inputs,
     samples,
     spelled_out,

@@ -37,7 +37,8 @@ def folder_side(
     if os.path.isdir(given) and not layout.folder_target(os.path.abspath(given), scope):
         targets = _targets([os.path.join(given, path) for path in paths], scope)
         return {os.path.relpath(target.name, given): load_project(target, context) for target in targets}
-    return {".claude": load_project(target, context) for target in _targets([given], scope)}
+    targets = _targets([given], scope)
+    return {".claude": load_project(targets[0], context)} if targets else {}
 
 
 def work_tree_side(
@@ -75,7 +76,7 @@ def revision_side(
         def real(path: str) -> str:
             return os.path.abspath(os.path.join(revision.top, os.path.relpath(path, copy)))
 
-        targets = []
+        targets: list[Target] = []
         for target in _targets([os.path.normpath(os.path.join(copy, name)) for name in named], scope):
             is_users = not scope and real(target.name) == layout.user_folder()
             targets += (

@@ -1,4 +1,4 @@
-"""Commands that an allow rule lets through, and that a guard reads as something else: `env rm x` as `rm x`."""
+"""Commands that an allow lets through, and that a guard reads as something else: `env rm x` as `rm x`."""
 
 import re
 from collections.abc import Iterator

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, reduce
-from itertools import islice
-from os.path import commonprefix
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from permlint.model import tools
@@ -50,7 +49,7 @@ class Region(NamedTuple):
     def subjects(self, fillers: Sequence[str] = (), thorough: bool = True) -> Iterator[str]:
         """A few members, with `fillers` tried for the wildcards after the usual words.
 
-        If `thorough`, to yield none proves that there is none, and a search past its budget raises Undecided.
+        If `thorough`, to yield none proves that there is none; past the budget it raises Undecided.
         """
         fillers = (*fillers_for(self.tool), *fillers, _UNUSED_WORD)
         if tools.syntax_of(self.tool) == "command":
@@ -107,7 +106,8 @@ def _meet(first: str, second: str) -> list[str]:
             return [one]
     if FRESH not in first or FRESH not in second:
         return []
-    start = commonprefix([first, second]).partition(FRESH)[0]
+    shared = takewhile(lambda pair: pair[0] == pair[1] != FRESH, zip(first, second, strict=False))
+    start = "".join(letter for letter, _ in shared)
     first, second = first[len(start) :], second[len(start) :]
     if FRESH not in (first[0], second[0]):
         return []

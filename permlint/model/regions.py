@@ -11,7 +11,7 @@ from itertools import chain
 from permlint import data
 from permlint.model import tools
 from permlint.model.call import Call, Verdict, Witness
-from permlint.model.command_pattern import command_pattern
+from permlint.model.command_pattern import literal_of
 from permlint.model.decide import witness
 from permlint.model.defaults import representatives, unasked_commands
 from permlint.model.language import Language
@@ -53,7 +53,7 @@ def witnesses(
     """
     fillers = AWKWARD_FILLERS if "allow" in verdicts else ()
     pieces = PIECES if "deny" in verdicts else PIECES[:-1]
-    inputs = next(filter(None, map(parameter_inputs, inside)), [{}])
+    inputs: list[dict[str, object]] = next(filter(None, map(parameter_inputs, inside)), [{}])
     wanted = [
         permissions.reach(rule.rewritten(rule.tool) if parameter_inputs(rule) else rule) for rule in inside
     ]
@@ -119,11 +119,6 @@ def spelled_out(permissions: Permissions, region: Region) -> Iterator[Call]:
         literal = rule.kind == "ask" and literal_of(rule)
         if literal and region.has(literal):
             yield call_for(permissions, region.tool, literal)
-
-
-def literal_of(rule: Rule) -> str | None:
-    """The command that a Bash rule matches in the exact pass."""
-    return command_pattern(rule.content).literal if rule.tool == "Bash" and rule.content else None
 
 
 def parameter_inputs(rule: Rule) -> list[dict[str, object]]:
