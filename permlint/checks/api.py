@@ -38,6 +38,7 @@ class Finding(NamedTuple):
     related: tuple[Related, ...] = ()
     witness: Witness | None = None
     fix: Fix | None = None
+    subject: str = ""  # what `ignore` and a baseline know it by, where that is not its rule or its key
 
     @property
     def place(self) -> Place:

@@ -46,9 +46,12 @@ class Knowledge:
                 merged[name] = {**known, **entry, "forms": known["forms"] + entry["forms"]}
         return merged
 
+    def ways(self, operation: str) -> list[Way]:
+        return self._operations.ways(operation)
+
     def spellings(self, operation: str) -> list[str]:
         """Every known way to write one of `operations`, as example commands."""
-        ways = self._operations.ways(operation)
+        ways = self.ways(operation)
         return list(dict.fromkeys(spelling.command for way in ways for spelling in way.spellings))
 
     def guarded_by(self, content: str) -> tuple[Way, ...]:

@@ -73,6 +73,7 @@ class Locator:
     def result(self, raised: Raised) -> Result:
         finding, mask = raised.finding, self.mask
         rule = mask(finding.at.text) if isinstance(finding.at, Rule) else None
+        names = (key for key in finding.place.keys if isinstance(key, str))
         return Result(
             check=raised.check,
             severity=raised.level,
@@ -80,7 +81,7 @@ class Locator:
             help=mask(finding.help),
             location=self.location(finding.place, finding.label),
             rule=rule,
-            subject=rule or mask(".".join(key for key in finding.place.keys if isinstance(key, str))),
+            subject=mask(finding.subject) or rule or mask(".".join(names)),
             related=tuple(self.location(*related) for related in finding.related),
             witness=finding.witness and self.witness(finding.witness),
             fix=finding.fix and {"safe": finding.fix.safe, "description": mask(finding.fix.description)},
