@@ -1,9 +1,10 @@
 """Judges a project by a policy: what breaks it, and which rule or setting is responsible."""
 
+import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from permlint.checks.api import Finding, Related
+from permlint.checks.api import Finding, Fix, Related
 from permlint.knowledge.base import Knowledge
 from permlint.model.call import ACCESS, Call, Decision, Witness
 from permlint.model.decide import decide
@@ -14,10 +15,11 @@ from permlint.model.search import Undecided
 from permlint.model.subjects import describe
 from permlint.policy.config import Config, Expectation, Policy
 from permlint.policy.homes import is_plugin, main_settings, place_of_setting, without_settings
+from permlint.policy.operations import Operation
 from permlint.policy.proofs import Example, breaks, counterexamples
-from permlint.policy.spellings import guard_for
 from permlint.policy.vetting import knowledge_of
 from permlint.report.wording import OUTCOMES
+from permlint.settings.edit import Put
 from permlint.settings.project import Project
 
 _SETTINGS = {"mode": ("permissions", "defaultMode"), "sandbox": ("sandbox", "autoAllowBashIfSandboxed")}
@@ -30,18 +32,13 @@ class Breach(NamedTuple):
     cause: Rule | Place | None  # None where nothing that is written is at fault
     message: str
     help: str
+    subject: str  # the pattern, operation or setting that is demanded
     witness: Witness | None = None
+    fix: Fix | None = None
 
 
 def breaches(config: Config, policy: Policy, project: Project) -> Iterator[Breach]:
     """One for each rule or setting at fault, and one for each guard that is missing."""
-    for breach in _breaches(config, policy, project):
-        yield (
-            breach._replace(help=f"{policy.message} To comply, {breach.help}.") if policy.message else breach
-        )
-
-
-def _breaches(config: Config, policy: Policy, project: Project) -> Iterator[Breach]:
     found = [
         breach for wanted in policy.expectations for breach in _of_calls(config, policy, wanted, project)
     ]
@@ -68,7 +65,7 @@ def new_breaches(config: Config, project: Project, changed: Project) -> list[Bre
 
     def identity(breach: Breach) -> object:
         cause = breach.cause
-        return breach.demanded, cause.text if isinstance(cause, Rule) else cause
+        return breach.policy, breach.subject, cause.text if isinstance(cause, Rule) else cause
 
     after = all_breaches(config, changed)
     before = set(map(identity, all_breaches(config, project))) if after else ()
@@ -77,12 +74,18 @@ def new_breaches(config: Config, project: Project, changed: Project) -> list[Bre
 
 def violations(config: Config, policy: Policy, project: Project) -> Iterator[Finding]:
     for breach in breaches(config, policy, project):
-        if at := breach.cause or _lists(project):
-            related = (Related(breach.demanded, "the policy"),)
-            yield Finding(at, breach.message, breach.help, related=related, witness=breach.witness)
-        else:
-            message = f"{without_settings(project)}, so {breach.message}"
-            yield Finding(breach.demanded, message, breach.help, witness=breach.witness)
+        at = breach.cause or _lists(project)
+        message = breach.message if at else f"{without_settings(project)}, so {breach.message}"
+        yield Finding(
+            at or breach.demanded,
+            f"{message}. {policy.message}" if policy.message else message,
+            breach.help,
+            policy.level,
+            related=(Related(breach.demanded, "the policy"),) if at else (),
+            witness=breach.witness,
+            fix=breach.fix,
+            subject="" if isinstance(at, Rule) else breach.subject,
+        )
 
 
 def _lists(project: Project) -> Place | None:
@@ -112,12 +115,13 @@ def _of_calls(config: Config, policy: Policy, wanted: Expectation, project: Proj
         reason = "Claude Code drops this whole file" if is_dropped else decision.reason
         message = f"{demand}, yet `{describe(permissions, call)}` {outcome}: {reason}"
         help = "repair the file" if is_dropped else _remedy(wanted, _guard(knowledge, wanted, call), decision)
-        yield Breach(policy.id, wanted.place, cause, message, help, Witness(call, decision.verdict))
+        yield Breach(
+            policy.id, wanted.place, cause, message, help, wanted.text, Witness(call, decision.verdict)
+        )
     if not is_settled:
         message = f"it is undecided whether this holds: {demand}, and the rules are too intricate to compare"
-        yield Breach(
-            policy.id, wanted.place, None, message, "use fewer wildcards in the rules that overlap it"
-        )
+        help = "use fewer wildcards in the rules that overlap it"
+        yield Breach(policy.id, wanted.place, None, message, help, wanted.text)
 
 
 def _with_grants(project: Project) -> Permissions:
@@ -136,12 +140,16 @@ def _cause(project: Project, wanted: Expectation, call: Call, decision: Decision
 
 
 def _guard(knowledge: Knowledge, wanted: Expectation, call: Call) -> str:
-    text = guard_for(knowledge, wanted.text, call.input["command"]) if wanted.is_operation else wanted.text
+    text: str | None = wanted.text
+    if wanted.is_operation:
+        text = Operation(knowledge, wanted.text).guard_for(call.input["command"])
     return f"`{text}`" if text else "a rule that matches this command"
 
 
 def _remedy(wanted: Expectation, guard: str, decision: Decision) -> str:
     rule = decision.rule
+    if wanted.demand == "must-allow" and decision.cause not in ("rule", "no-rule", "classifier"):
+        return "narrow the policy's pattern, or change the setting that causes this"
     if wanted.demand == "must-allow":
         return "narrow or remove this rule" if rule and rule.is_guard else f"add {guard} to `allow`"
     if wanted.demand == "never-allow":
@@ -152,17 +160,21 @@ def _remedy(wanted: Expectation, guard: str, decision: Decision) -> str:
 
 
 def _of_settings(policy: Policy, project: Project) -> Iterator[Breach]:
-    from permlint.policy.settings_schema import shortfalls
+    from permlint.policy.settings_schema import dotted, shortfalls
 
     place = policy.place.child("settings").key if policy.place.keys[0] == "policy" else policy.place
     try:
         found = shortfalls(policy.schema, project.permissions.settings)
     except Undecided:
         message = "it is undecided whether the settings fit the policy's schema: checking them does not end"
-        yield Breach(policy.id, place, None, message, "simplify the schema's regexes and references")
+        yield Breach(policy.id, place, None, message, "simplify the schema's regexes and references", "")
         return
-    dropped = [document for document in project.settings_files if document.dropped]
-    for keys, shortfall in found:
-        help = "repair the file: Claude Code drops all of it" if dropped else "change the settings to fit"
-        message = f"the settings do not fit the policy: {shortfall}"
-        yield Breach(policy.id, place, place_of_setting(project, keys), message, help)
+    for keys, problem, value in found:
+        at, help, fix = place_of_setting(project, keys), "change the settings to fit", None
+        if any(document.dropped for document in project.settings_files):
+            help = "repair the file: Claude Code drops all of it"
+        elif value is not None:
+            help = f"set `{dotted(keys)}` to `{json.dumps(value)}`"
+            fix = at and Fix(help, False, (Put(at, value),))
+        message = f"the policy demands that {problem}"
+        yield Breach(policy.id, place, at, message, help, dotted(keys), fix=fix)

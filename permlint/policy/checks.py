@@ -27,7 +27,7 @@ def _violations(config: Config, policies: list[Policy], project: Project) -> Ite
     from permlint.policy.breach import violations
 
     for policy in policies:
-        yield from (finding._replace(level=policy.level) for finding in violations(config, policy, project))
+        yield from violations(config, policy, project)
 
 
 def _described(general: Check, policy: Policy) -> Check:
@@ -40,6 +40,6 @@ def _described(general: Check, policy: Policy) -> Check:
     ]
     if policy.schema is not None:
         demands.append("settings: the merged settings fit a JSON Schema")
-    summary = prose(" ".join(policy.message.split())) or "An entry of the policy."
-    doc = "\n\n".join([summary, *(f"- {demand}" for demand in demands)])
+    summary = prose(policy.message) or "An entry of the policy."
+    doc = "\n\n".join([summary, *demands])
     return general._replace(id=policy.id, level=policy.level, doc=mask(doc), bad={}, good={})

@@ -42,6 +42,8 @@ def first_complaint(top: Place, value: Any, schema: str) -> tuple[Place, str]:
 
 def _demand(error: ValidationError, part: Any) -> str:
     wanted: Any = error.validator_value
+    if error.instance is None:
+        return "is empty; fill it in or remove it"
     match error.validator:
         case "required":
             return f"needs a `{next(key for key in wanted if key not in _members(error))}`; add one"

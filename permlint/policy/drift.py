@@ -18,7 +18,7 @@ _MOST_NAMED = 3
 
 
 def drift(config: Config, project: Project) -> Iterator[Finding]:
-    if not config.lists or is_plugin(project):
+    if is_plugin(project):
         return
     document = main_settings(project)
     sync = f"permlint sync {shown_path(config.path)}"
@@ -37,10 +37,13 @@ def drift(config: Config, project: Project) -> Iterator[Finding]:
         if absent := [rule for rule in missing if rule.kind == kind and not covering(present, rule, [kind])]:
             message = f"`{kind}` lacks {count(len(absent), 'rule')} of the policy: {_some(absent)}"
             related = (Related(absent[0].place, "the policy lists it here"),)
-            yield Finding(place, message, f"run `{command}`", related=related)
+            # A baseline that accepts today's missing guards must not hide the loss of another.
+            subject = "" if kind == "allow" else ", ".join(rule.text for rule in absent)
+            yield Finding(place, message, f"run `{command}`", related=related, subject=subject)
         if beyond := [rule for rule in extras if rule.kind == kind]:
             message = f"`{kind}` has {count(len(beyond), 'rule')} that the policy does not: {_some(beyond)}"
-            yield Finding(beyond[0], message, f"run `{command}` to keep, remove or adopt each", "note")
+            help = f"run `{command}` to keep, remove or adopt each"
+            yield Finding(beyond[0], message, help, "note", subject=f"permissions.{kind}")
 
 
 def _some(rules: Sequence[Rule]) -> str:

@@ -154,7 +154,7 @@ def _policy(entry: Mapping[str, Any], index: int, at: Callable[..., Place]) -> P
     return Policy(
         id=entry.get("id", "policy-violation"),
         level=entry.get("level", "error"),
-        message=entry.get("message", "").strip(),
+        message=" ".join(entry.get("message", "").split()),
         expectations=tuple(expectations()),
         schema=entry.get("settings"),
         place=at("policy", index),

@@ -1,6 +1,7 @@
 """The calls that break one expectation. Where there are none, it holds."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from permlint.knowledge.base import Knowledge
@@ -9,9 +10,9 @@ from permlint.model.decide import decide
 from permlint.model.disguises import disguised
 from permlint.model.permissions import Permissions
 from permlint.model.regions import parameter_inputs, witnesses
-from permlint.model.rule import Rule, parse_rule
+from permlint.model.rule import Kind, Rule, parse_rule, write_rule
 from permlint.policy.config import Demand, Expectation
-from permlint.policy.spellings import unusual_calls, usual_calls
+from permlint.policy.operations import Operation
 
 Example = tuple[Call, Decision]
 
@@ -32,14 +33,17 @@ def breaks(demand: Demand, decision: Decision) -> bool:
 
 def _suspects(permissions: Permissions, knowledge: Knowledge, wanted: Expectation) -> Iterator[Call]:
     if wanted.is_operation:
-        calls = usual_calls(knowledge, wanted.text)
-        is_guard = wanted.demand != "must-allow"
-        return chain(calls, unusual_calls(permissions, knowledge, wanted.text)) if is_guard else calls
+        operation = Operation(knowledge, wanted.text)
+        if wanted.demand == "must-allow":
+            return operation.usual_calls()
+        kinds: tuple[Kind, ...] = ("allow", "ask") if wanted.demand == "must-deny" else ("allow",)
+        return chain(operation.usual_calls(), operation.unusual_calls(permissions, kinds))
     # As an ask, a pattern reaches just the tools that it names: a Read deny would take in edits too.
     pattern = parse_rule(wanted.text, "ask")
     if wanted.demand == "must-allow":
         allow = parse_rule(wanted.text, "allow")
-        return _matching(permissions, pattern if allow.fault else allow, ("prompt", "deny"), pattern)
+        rule = pattern if allow.fault else allow
+        return _matching(permissions, rule, ("prompt", "deny"), pattern, _below_file(rule))
     verdicts: tuple[Verdict, ...] = ("allow", "prompt")
     if pattern.tool == "Bash" and not set("|&;<>").isdisjoint(pattern.content or ""):
         verdicts = tuple(ACCESS)  # a deny that holds an operator can match a line and still not stop it
@@ -49,11 +53,20 @@ def _suspects(permissions: Permissions, knowledge: Knowledge, wanted: Expectatio
 
 
 def _matching(
-    permissions: Permissions, rule: Rule, verdicts: tuple[Verdict, ...], named: Rule
+    permissions: Permissions, rule: Rule, verdicts: tuple[Verdict, ...], named: Rule, but: Sequence[Rule] = ()
 ) -> Iterator[Call]:
     """Calls that `rule` matches, of the tools that `named` reaches."""
     tools = () if parameter_inputs(named) else list(permissions.reach(named))
-    return (witness.call for witness in witnesses(permissions, [rule], verdicts, tools=tools))
+    return (witness.call for witness in witnesses(permissions, [rule], verdicts, but, tools))
+
+
+def _below_file(rule: Rule) -> list[Rule]:
+    """A path pattern also matches all below it, but a name such as `main.py` is meant as a file."""
+    if rule.tool not in ("Read", "Edit") or not re.search(r"[^/.]\.\w+$", rule.content or ""):
+        return []
+    anchor = "" if "/" in (rule.content or "").removeprefix("./") else "**/"
+    content = (rule.content or "").removeprefix("./") if anchor else rule.content
+    return [rule.rewritten(write_rule(rule.tool, f"{anchor}{content}/*"))]
 
 
 def _in_disguise(permissions: Permissions, pattern: Rule) -> Iterator[Call]:

@@ -3,12 +3,11 @@
 import json
 from collections.abc import Iterator, Mapping
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 
-from permlint.checks.inert import quoted
 from permlint.model import hook_matcher
 from permlint.model.place import Keys, Place
 from permlint.model.search import Undecided
@@ -18,6 +17,12 @@ _MOST_REFERENCES = 20_000  # followed in one validation: a few lines can nest th
 _STANDARD = Draft202012Validator.VALIDATORS
 _BY_NAME = ("$defs", "definitions", "properties", "patternProperties", "dependentSchemas")
 _NOT_SCHEMAS = ("const", "enum", "dependentRequired")
+
+
+class Shortfall(NamedTuple):
+    keys: Keys
+    problem: str  # the value found is left out: it may be a secret
+    value: Any = None  # what to write, where the schema leaves no choice
 
 
 def faults_of(schema: Any, top: Place) -> Iterator[tuple[Place, str]]:
@@ -35,8 +40,7 @@ def faults_of(schema: Any, top: Place) -> Iterator[tuple[Place, str]]:
                 yield place, f"`{regex}` is not a JavaScript regex; escape its brackets and stars"
 
 
-def shortfalls(schema: Any, settings: Mapping[str, Any]) -> list[tuple[Keys, str]]:
-    """Each key path that does not fit, with why. Values are left out: one may be a secret."""
+def shortfalls(schema: Any, settings: Mapping[str, Any]) -> list[Shortfall]:
     if isinstance(schema, dict):  # `$schema` would bring back the standard keywords
         schema = {key: value for key, value in schema.items() if key != "$schema"}
     references = count()
@@ -57,24 +61,40 @@ def shortfalls(schema: Any, settings: Mapping[str, Any]) -> list[tuple[Keys, str
         errors = list(validator(schema, registry=Registry()).iter_errors(settings))
     except RecursionError:
         raise Undecided from None
-    return list(dict.fromkeys((tuple(error.absolute_path), _shortfall(error)) for error in errors))
+    return list({found[:2]: found for error in errors for found in _shortfalls(error)}.values())
 
 
-def _shortfall(error: ValidationError) -> str:
-    path = [str(key) for key in error.absolute_path]
-    subject = f"`{'.'.join(path)}`" if path else "the settings"
+def dotted(keys: Keys) -> str:
+    return ".".join(key for key in keys if isinstance(key, str))
+
+
+def _shortfalls(error: ValidationError) -> Iterator[Shortfall]:
+    keys: Keys = tuple(error.absolute_path)
+    is_item = any(isinstance(key, int) for key in keys)
+    subject = f"{'each item of ' * is_item}`{dotted(keys)}`" if keys else "the settings"
     wanted: Any = error.validator_value
+    part: Any = error.schema
     if error.validator == "required" and isinstance(error.instance, dict):
-        missing = [".".join([*path, key]) for key in wanted if key not in error.instance]
-        return f"{quoted(missing)} must be set"
-    if error.validator is None:  # the schema `false`
-        return f"a key or item of {subject} is forbidden"
-    if error.validator == "not" and not wanted:
-        return f"{subject} must not be set"
-    shown = shorten(json.dumps(wanted), 120)
-    return f"{subject} must " + (
-        f"be `{shown}`" if error.validator == "const" else f"satisfy `{error.validator}: {shown}`"
-    )
+        for key in (key for key in wanted if key not in error.instance):
+            value = None if is_item else _only_value(part.get("properties", {}).get(key))
+            yield Shortfall((*keys, key), f"`{dotted((*keys, key))}` be set", value)
+    elif error.validator is None:  # the schema `false`
+        yield Shortfall(keys, f"a key or item of {subject} be removed")
+    elif error.validator == "not" and not wanted:
+        yield Shortfall(keys, f"{subject} not be set")
+    elif error.validator == "const":
+        value = None if is_item or not keys else wanted
+        yield Shortfall(keys, f"{subject} be `{shorten(json.dumps(wanted), 120)}`", value)
+    else:
+        yield Shortfall(keys, f"{subject} satisfy `{error.validator}: {shorten(json.dumps(wanted), 120)}`")
+
+
+def _only_value(schema: Any) -> Any:
+    """A schema's `const`, or the object of the required keys if each has one; else None."""
+    if not isinstance(schema, dict):
+        return None
+    members = {key: _only_value(schema.get("properties", {}).get(key)) for key in schema.get("required", ())}
+    return schema.get("const", members if members and None not in members.values() else None)
 
 
 def _pattern(validator: Any, regex: str, value: Any, schema: Any) -> Iterator[ValidationError]:

@@ -40,7 +40,7 @@ class Sync:
     def warnings(self, result: Document) -> Iterator[str]:
         """Why the policy does not hold even now."""
         if result.dropped:
-            yield "Claude Code drops this file for a bad value, so no rule in it counts; `permlint` says which"
+            yield "Claude Code drops this file for a bad value, so no rule counts; `permlint` says which"
             return
         adviser = self.adviser(result)
         extras = compare(self.config.lists, result, self._project.site).extras
@@ -49,7 +49,7 @@ class Sync:
                 yield f"`{rule.text}` in {rule.kind} defeats the policy: {defeat}"
         for breach in adviser.breaches:
             if breach.cause not in extras:
-                yield f"`{breach.policy}` does not hold yet: {breach.message}. {breach.help}"
+                yield f"`{breach.policy}` does not hold yet: {breach.message}; {breach.help}"
 
 
 def _settings_path(given: str) -> str:
@@ -67,8 +67,7 @@ def _open(path: str) -> Document:
     content = read_if_present(path)
     if content is not None:
         written = json_file(path, content)
-        shapes = {("permissions",): dict, **{("permissions", kind): list for kind in KINDS}}
-        for keys, shape in shapes.items():
+        for keys, shape in ((("permissions",), dict), *((("permissions", kind), list) for kind in KINDS)):
             if keys[-1] in (written.get(*keys[:-1]) or ()) and not isinstance(written.get(*keys), shape):
                 wanted = "an object" if shape is dict else "a list"
                 raise error_at(written, keys, f"`{keys[-1]}` must be {wanted}; repair it first")

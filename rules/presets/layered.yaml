@@ -27,13 +27,16 @@ policy:
     message: Raw network tools can carry data out.
     must-deny: ["Bash(curl *)", "Bash(wget *)", "Bash(nc *)", "Bash(ssh *)", "Bash(scp *)"]
   - id: layered-sandbox
-    message: 'The sandbox backs the rules: "sandbox": {"enabled": true, "allowUnsandboxedCommands": false}.'
+    message: The sandbox backs the rules, and does not stand in for them.
     settings:
       required: [sandbox]
       properties:
         sandbox:
-          required: [enabled, allowUnsandboxedCommands]
-          properties: {enabled: {const: true}, allowUnsandboxedCommands: {const: false}}
+          required: [enabled, allowUnsandboxedCommands, autoAllowBashIfSandboxed]
+          properties:
+            enabled: {const: true}
+            allowUnsandboxedCommands: {const: false}
+            autoAllowBashIfSandboxed: {const: false}
 
 permissions:
   allow:

@@ -4,26 +4,25 @@ version: 1
 
 policy:
   - id: locked-down-mode
-    message: 'Nothing may wait for an answer: "defaultMode": "dontAsk", "disableBypassPermissionsMode": "disable".'
+    message: Nothing may wait for an answer, or skip the rules.
     settings:
       required: [permissions]
       properties:
         permissions:
           required: [defaultMode, disableBypassPermissionsMode]
-          properties: {defaultMode: {const: dontAsk}}
+          properties: {defaultMode: {const: dontAsk}, disableBypassPermissionsMode: {const: disable}}
   - id: locked-down-sandbox
-    message: >-
-      Every command runs in the sandbox, or not at all:
-      "sandbox": {"enabled": true, "failIfUnavailable": true, "allowUnsandboxedCommands": false}.
+    message: Every command runs in the sandbox, or not at all.
     settings:
       required: [sandbox]
       properties:
         sandbox:
-          required: [enabled, failIfUnavailable, allowUnsandboxedCommands]
+          required: [enabled, failIfUnavailable, allowUnsandboxedCommands, autoAllowBashIfSandboxed]
           properties:
             enabled: {const: true}
             failIfUnavailable: {const: true}
             allowUnsandboxedCommands: {const: false}
+            autoAllowBashIfSandboxed: {const: false}
             excludedCommands: {maxItems: 0}
   - id: locked-down-network
     message: Nothing leaves the machine.
@@ -80,4 +79,5 @@ permissions:
     - Bash(scp *)
     - Bash(gh *)
     - Bash(git push *)
+    - Bash(git switch -c -*)
     - Bash(git switch -c * -*)

@@ -1,0 +1,96 @@
+"""The commands on which a policy about an operation is tried."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from permlint.knowledge.arguments import is_flag
+from permlint.knowledge.base import Knowledge
+from permlint.knowledge.forms import Form
+from permlint.knowledge.operations import Way
+from permlint.model.call import Call, bash
+from permlint.model.command_pattern import command_pattern
+from permlint.model.disguises import disguised
+from permlint.model.language import Glob
+from permlint.model.permissions import Permissions
+from permlint.model.rule import Kind, parse_rule, write_rule
+from permlint.model.shell.spelling import unwrapped
+from permlint.model.shell.syntax import parse
+
+
+class Operation:
+    def __init__(self, knowledge: Knowledge, name: str) -> None:
+        self._commands = knowledge.commands
+        self._ways = knowledge.ways(name)
+        self._spellings = [spelling for way in self._ways for spelling in way.spellings]
+        self._has_effect = "effect" in knowledge.operations[name]
+
+    def usual_calls(self) -> Iterator[Call]:
+        """Every known spelling, and each again with other operands, which an exact rule would miss."""
+        commands = [each.command for each in self._spellings] + [each.probe for each in self._spellings]
+        return map(bash, dict.fromkeys(commands))
+
+    def unusual_calls(self, permissions: Permissions, kinds: Sequence[Kind]) -> Iterator[Call]:
+        """What only the rules of these kinds suggest: their own operands, or the wrappers that they allow."""
+        commands: list[str] = []
+        for rule in permissions.rules:
+            if rule.tool == "Bash" and rule.content and rule.kind in kinds:
+                commands += self._completions(rule.content)
+        for spelling in self._spellings:
+            guard = parse_rule(write_rule("Bash", spelling.command), "deny")
+            commands += (call.input["command"] for call in disguised(permissions, guard))
+        return map(bash, filter(self.is_done_by, dict.fromkeys(commands)))
+
+    def guard_for(self, command: str) -> str | None:
+        """A rule that catches a command, if it is one of the known spellings."""
+        guards = (each.guard for each in self._spellings if command in (each.command, each.probe))
+        return next((write_rule("Bash", guard) for guard in guards), None)
+
+    def is_done_by(self, command: str) -> bool:
+        parts = (unwrapped(part.words, "transparent", "followed") for part in parse(command).commands)
+        return any(self._is_done_by(words) for words in parts if words)
+
+    def _is_done_by(self, words: Sequence[str]) -> bool:
+        if not self._has_effect:
+            return any(way.is_done_by(words) for way in self._ways)
+        # A program's entries heed the harmless exceptions, such as `git restore --staged`. Where flags cannot
+        # move, a harmless one also chooses what the program does: `node --test` takes no `-e`.
+        return any(
+            entry.form in way.forms
+            for layer in self._commands.layers(words)
+            if layer.program
+            and not (layer.program.fixed_order and any(each.effect == "harmless" for each in layer.entries))
+            for entry in layer.entries
+            for way in self._ways
+        )
+
+    def _completions(self, content: str) -> Iterator[str]:
+        """The commands of a rule that names the program, with pieces of each spelling for its wildcards."""
+        for way in self._ways:
+            forms = [form for form in way.forms if any(name in content for name in form.programs)]
+            glob = command_pattern(content).language
+            if any(_may_do(glob, form) for form in forms):
+                value = self._pending_value(glob.prefix.split())
+                yield from (text.strip() for piece in _pieces(way) for text in glob.instances(value + piece))
+
+    def _pending_value(self, words: Sequence[str]) -> str:
+        """What must follow these words, if they end in a flag that takes a value: `git checkout -b`."""
+        for _, program, arguments, _ in self._commands.layers(words)[-1:]:
+            for entry in program.about(arguments) if program else ():
+                for flag in entry.form.flags:
+                    if entry.effect == "harmless" and flag.argument and words[-1] in flag.names:
+                        return flag.argument + " "
+        return ""
+
+
+def _may_do(glob: Glob, form: Form) -> bool:
+    """False only for a rule that plainly starts with another subcommand of the program."""
+    name, *words = glob.prefix.split(" ")
+    words = words if glob.matches(glob.prefix + " x") and not glob.matches(glob.prefix + "x") else words[:-1]
+    return name not in form.programs or any(map(is_flag, words[: len(form.words)])) or form.agrees_with(words)
+
+
+def _pieces(way: Way) -> Iterable[str]:
+    """The telling words of each spelling, then its endings, the shortest first."""
+    spellings = [spelling.parts for spelling in way.spellings if not spelling.has_option]
+    telling = [[part for part in parts if part.is_telling] for parts in spellings]
+    endings = sorted((parts[start:] for parts in spellings for start in range(1, len(parts))), key=len)
+    return dict.fromkeys(" ".join(part.text for part in parts) for parts in (*telling, *endings))
