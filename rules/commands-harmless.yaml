@@ -5,6 +5,14 @@
 # Compilers and test runners are here, though they run the project's own code.
 
 commands:
+  # No further flag or operand makes one of these risky.
+  always-harmless:
+    - git branch --list|--show-current|--contains|--merged|--no-merged|-a|--all
+    - git tag --list|-l
+    - git clean -n|--dry-run
+    - git config --get|--get-all|--get-regexp|--list|-l
+    - crontab -l
+
   harmless:
     # Shell utilities
     - ls|cat|head|tail|wc|grep|egrep|fgrep|rg|fd|find|tree|eza|bat|less|file|stat|du|df|diff|cmp|comm
@@ -26,13 +34,11 @@ commands:
     - git checkout -b:<feature>
     - git restore --staged|-S <src>
     - git reset <HEAD>
-    - git clean -n|--dry-run
     - git stash list|show|push|save|apply|pop
     - git remote -v|--verbose
     - git remote show|get-url|add
     - git worktree list|add
     - git submodule status
-    - git config --get|--get-all|--get-regexp|--list|-l
     - gh pr view|list|diff|checks|status|checkout|create|comment
     - gh issue view|list|status|create|comment
     - gh run view|list|watch|download

@@ -14,8 +14,8 @@ programs:
   deno: {subcommands: 1, narrower: deno test *}
   npx: {options: [-p|--package:<typescript>], narrower: npx tsc *}
   bunx: {narrower: bunx tsc *}
-  node: {fixed-order: true, narrower: node --test *}
-  python|python3|py: {fixed-order: true, narrower: python3 -m pytest *}
+  node: {narrower: node --test *}
+  python|python3|py: {narrower: python3 -m pytest *}
   pip|pip3: {subcommands: 1, options: [-q|--quiet]}
   uv:
     subcommands: 1
@@ -41,8 +41,13 @@ programs:
   az: {subcommands: 2}
   brew|pipx|pipenv|pdm|hatch|conda|gem|composer|dotnet|rustup|nix|direnv|mise|volta: {subcommands: 1}
   systemctl|pulumi|cdk|vercel|netlify|firebase|fly|heroku|wrangler|supabase|prisma|playwright: {subcommands: 1}
-  sed|find|perl|ruby|bash|sh|zsh|chmod: {fixed-order: true}
-  curl: {options: [-X|--request:<GET>, -H|--header:<Accept:text/plain>, -o|--output:<page.html>]}
+  sed: {fixed-order: true, options: [-e:<s/old/new/>]}
+  find: {fixed-order: true, options: [-name|-iname|-path:<notes.txt>, -type:<f>, -maxdepth:<1>]}
+  chmod: {fixed-order: true}
+  curl:
+    options: [-X|--request:<GET>, -H|--header:<Accept:text/plain>, -o|--output:<page.html>, -u|--user:<deploy>,
+      -d|--data|--data-binary:<@notes.txt>, -w|--write-out:<done>]
+  psql|mysql|mariadb: {options: [-h:<localhost>, -U|-u:<deploy>, -d:<app>]}
   ssh: {options: [-i:<key.pem>, -p:<22>, -o:<BatchMode=yes>, -l:<deploy>]}
   sudo|doas: {options: [-u:<root>]}
   env: {options: [-u:<DEBUG>, -C:<.>]}
@@ -89,7 +94,7 @@ commands:
   runs-code:
     # Interpreters and shells
     - python|python3|py|pypy|ipython <script.py>
-    - python|python3|py -m ...<timeit>
+    - python|python3|py -m ...<some_module>
     - node|nodemon <script.js>
     - tsx|ts-node <script.ts>
     - bun run <script.ts>
@@ -185,7 +190,9 @@ commands:
     - git checkout <src>
     - git checkout -B:<main>
     - git switch -C|--force-create:<main>
-    - git branch -f|--force|-M|-C <main>
+    - git branch -f|--force <main>
+    - git branch -M <main>
+    - git branch -C <main>
     - git tag -f|--force <v1.0>
     - git clean
     - git remote remove|rm <origin>
@@ -200,9 +207,12 @@ commands:
     - crontab -r
     - docker container|image|builder prune
     - kind delete cluster
-    - psql <--file=drop.sql>
+    - psql -c|--command:<'DROP TABLE users'>
+    - psql -f|--file:<drop.sql>
+    - psql <app>
+    - mysql|mariadb -e|--execute:<'DROP TABLE users'>
     - mysql|mariadb <app>
-    - sqlite3|duckdb <app.db>
+    - sqlite3|duckdb <app.db> <'DROP TABLE users'>
     - mongo|mongosh <drop.js>
     - redis-cli flushall|flushdb|FLUSHALL|FLUSHDB
     - dropdb <app>

@@ -93,7 +93,8 @@ operations:
     effect: loses-work
     forms:
       - gh repo delete <example/app>
-      - gh release delete|delete-asset <v1.0>
+      - gh release delete <v1.0>
+      - gh release delete-asset <v1.0> <app.zip>
       - gh issue delete <1>
       - gh gist delete <5b0e0062>
 

@@ -58,6 +58,14 @@ class Knowledge:
         """What a deny or ask rule with this content is written against."""
         return self._guarded_by(content)
 
+    def next_word(self, command: str) -> str:
+        """An argument that could follow a command and leave it what it is."""
+        words = command.split()
+        forms = [form for way in self.guarded_by(command) for form in way.forms]
+        extras = [extra.example for form in forms for extra in form.extras if extra.names[0] not in words]
+        is_bare = len(words) == 1 or words[-1].startswith("-")
+        return extras[-1] if extras else "example" if is_bare else "--verbose"
+
     def longer_names(self, words: Sequence[str]) -> list[str]:
         """Other programs or subcommands whose name begins with the last word, such as `lsof` for `ls`."""
         start = " ".join(words)

@@ -20,6 +20,10 @@ class Risk(NamedTuple):
     effect: Effect
     command: str  # an example
 
+    @property
+    def rank(self) -> int:
+        return EFFECTS.index(self.effect)
+
 
 class Layer(NamedTuple):
     """One program of a command. `timeout 60 cargo test` has two."""
@@ -105,6 +109,12 @@ class Commands:
             length += 1
         return " ".join(words[: start + 1 + length])
 
+    def is_settled(self, words: Sequence[str]) -> bool:
+        """Whether these words already say what a command does, so that what follows are arguments."""
+        _, program, arguments, entries = self.layers(words)[-1]
+        lacks_subcommand = program is not None and len(arguments.positional) < program.depth
+        return not lacks_subcommand and not any(entry.form.inner for entry in entries)
+
     def risks(self, content: str) -> tuple[Risk, ...]:
         pattern = command_pattern(content)
         if pattern.form == "exact":
@@ -116,7 +126,7 @@ class Commands:
         if " " in heads[0] and glob.matches(glob.prefix + "x") and not glob.prefix.endswith(" "):
             heads.append(heads[0].rpartition(" ")[0])  # the last word may be the start of a longer one
         found = (risk for head in heads for risk in self.completions(head) if glob.matches(risk.command))
-        return tuple(sorted(dict.fromkeys(found), key=lambda risk: EFFECTS.index(risk.effect)))
+        return tuple(sorted(dict.fromkeys(found), key=lambda risk: risk.rank))
 
     def completions(self, head: str) -> Iterator[Risk]:
         """Risky commands that begin with these words."""

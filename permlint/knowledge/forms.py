@@ -68,7 +68,8 @@ class Form(NamedTuple):
     def arrange(self, flags: Sequence[Option], operands: Sequence[Operand]) -> list[str]:
         """Some flags and the last few operands, in the order of the example."""
         before = max(0, self.flags_at - len(self.operands) + len(operands))
-        parts = [part.example for part in (*operands[:before], *flags, *operands[before:])]
+        ordered: list[Option | Operand] = [*operands[:before], *flags, *operands[before:]]
+        parts = [part.example for part in ordered]
         return [*parts, self.inner] if self.inner else parts
 
     def agrees_with(self, positional: Sequence[str]) -> bool:

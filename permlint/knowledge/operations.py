@@ -1,6 +1,6 @@
 """Guarded operations: their spellings, and which of them a deny or ask rule is written against."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +8,7 @@ from permlint.knowledge.arguments import Arguments, is_flag, split
 from permlint.knowledge.commands import Commands
 from permlint.knowledge.forms import Form, Operand, Option, parse_form
 from permlint.knowledge.programs import Program
-from permlint.knowledge.spellings import Spelling, spell
+from permlint.knowledge.spellings import Spelling, spell, with_operands
 from permlint.model.command_pattern import command_pattern
 from permlint.model.language import Glob
 
@@ -27,6 +27,15 @@ class Way:
         found = (spelling for form in self.forms for spelling in spell(form, self._program(form)))
         unique = {spelling.command: spelling for spelling in found}
         return sorted(unique.values(), key=lambda spelling: spelling.has_option)
+
+    def spellings_under(self, glob: Glob) -> Iterator[Spelling]:
+        """Spellings that start as a pattern does, where that has operands: `git push origin fix --force`."""
+        start = glob.instances("example")[0].split(" ")
+        for form in self.forms:
+            if start[0] in form.programs and form.flags and not self._program(form).fixed_order:
+                given = start[1:]
+                if len(given) > len(form.words) and form.agrees_with(given) and not any(map(is_flag, given)):
+                    yield with_operands(form, given[len(form.words) :])
 
     def is_done_by(self, words: Sequence[str]) -> bool:
         return any(

@@ -29,13 +29,13 @@ class Entry(NamedTuple):
 
 
 class Program:
-    def __init__(self, facts: Mapping[str, Any], lines: Iterable[tuple[Any, str]]) -> None:
+    def __init__(self, facts: Mapping[str, Any], lines: Sequence[tuple[Any, str]]) -> None:
         """`lines` are the program's forms, each with its effect."""
         self.depth: int = facts.get("subcommands", 0)
-        self.fixed_order: bool = facts.get("fixed-order", False)
         self.narrower: str | None = facts.get("narrower")
         self.options = [parse_option(text) for text in facts.get("options", ())]
-        self.entries = [Entry(effect, parse_form(text)) for effect, text in lines]
+        self.entries = [Entry(effect.removeprefix("always-"), parse_form(text)) for effect, text in lines]
+        self._final = [parse_form(text) for effect, text in lines if effect == "always-harmless"]
         self._valued = {name for option in self.options if option.argument for name in option.names}
         self._option_names = {name.partition("=")[0] for option in self.options for name in option.names}
         self._by_word: dict[str, list[Entry]] = {}
@@ -43,16 +43,19 @@ class Program:
             for word in entry.form.words[0] if entry.form.words else ("",):
                 self._by_word.setdefault(word, []).append(entry)
         # An interpreter or a wrapper: the flags after its first operand are not its own.
-        self._is_runner = any(
+        self.is_runner = any(
             form.is_plain and (form.inner or effect == "runs-code")
             for effect, form in self._by_word.get("", ())
         )
+        self.fixed_order: bool = facts.get("fixed-order", self.is_runner)
 
     def read(self, words: Sequence[str]) -> Arguments:
         return read_arguments(words, self._valued)
 
     def about(self, arguments: Arguments) -> list[Entry]:
         """The entries that a command may have, or may get by growing longer."""
+        if final := [form for form in self._final if self._has(Entry("harmless", form), arguments)]:
+            return [Entry("harmless", form) for form in final]
         if not arguments.positional:
             return self.entries
         near = self._by_word.get(arguments.positional[0], []) + self._by_word.get("", [])
@@ -71,12 +74,12 @@ class Program:
     def completions(self, arguments: Arguments) -> list[tuple[Effect, list[str]]]:
         """What to append to a command to give it each risky form, the nearest forms first."""
         entries = self.about(arguments)
-        if self._is_runner and any(e.effect == "harmless" and self._has(e, arguments) for e in entries):
+        if self.is_runner and any(e.effect == "harmless" and self._has(e, arguments) for e in entries):
             return []
         found = []
         for entry in entries:
             if entry.effect != "harmless" and (rest := self._complete(entry, entries, arguments)) is not None:
-                used = sum(flag.is_among(arguments.flags) for flag in entry.form.flags)
+                used = sum(flag.is_among(self._for(entry.form, arguments).flags) for flag in entry.form.flags)
                 found.append((-used, entry.effect, rest))
         return [(effect, rest) for _, effect, rest in sorted(found, key=lambda item: item[0])]
 
@@ -84,7 +87,16 @@ class Program:
         form = entry.form
         if entry.effect == "harmless" and form.words and self._has_strange_option(arguments):
             return False
-        return form.matches(arguments, flags_lead=not form.words and (self._is_runner or self.depth > 0))
+        return form.matches(
+            self._for(form, arguments), flags_lead=not form.words and (self.is_runner or self.depth > 0)
+        )
+
+    def _for(self, form: Form, arguments: Arguments) -> Arguments:
+        """The program's own options are not a subcommand's: `git -C . switch` is no `git switch -C`."""
+        if not form.words or not arguments.flags or not arguments.flags[0].leads:
+            return arguments
+        own = [flag for flag in arguments.flags if not (flag.leads and flag.text in self._option_names)]
+        return arguments._replace(flags=own)
 
     def _has_strange_option(self, arguments: Arguments) -> bool:
         """Whether an unknown flag stands before the subcommand, which may then be that flag's value."""
@@ -98,8 +110,9 @@ class Program:
         if words and self._has_strange_option(arguments):
             return None
         given = arguments.positional[len(form.words) :]
-        pending = _pending(arguments, form.flags)
-        flags = [flag for flag in form.flags if flag != pending and not flag.is_among(arguments.flags)]
+        pending = None if words else _pending(arguments, form.flags)
+        present = self._for(form, arguments).flags
+        flags = [flag for flag in form.flags if flag != pending and not flag.is_among(present)]
         operands = [
             operand
             for number, operand in enumerate(form.operands)
@@ -111,7 +124,7 @@ class Program:
         pending = pending or _pending(arguments, [*self.options, *(f for e in near for f in e.form.flags)])
         rest = ([pending.argument] if pending else []) + words + form.arrange(flags, operands)
         whole = self.read([*arguments.words, *" ".join(rest).split()])
-        if form.is_plain and not words and not self._is_runner:
+        if form.is_plain and not words and not self.is_runner:
             return rest if entry in self.matching(whole) else None
         return rest if self._has(entry, whole) else None
 

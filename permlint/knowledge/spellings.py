@@ -71,6 +71,11 @@ def spell(form: Form, program: Program) -> Iterator[Spelling]:
                 yield Spelling((name, Part(option.example, "-*"), *words, *loose), has_option=True)
 
 
+def with_operands(form: Form, operands: Sequence[str]) -> Spelling:
+    """The form with these operands, and its flags behind them."""
+    return Spelling((*next(_heads(form)), *(Part(word, "*") for word in operands), *_runs(form.flags)[0][0]))
+
+
 def _heads(form: Form) -> Iterator[tuple[Part, ...]]:
     for words in product(form.programs, *form.words):
         *others, last = words
@@ -101,7 +106,7 @@ def _runs(flags: Sequence[Option]) -> tuple[list[tuple[Part, ...]], list[tuple[P
             named = [flag._replace(names=(name,)) for flag, name in zip(order, names, strict=True)]
             usual += [_joined(named)] if _can_join(named) else []
             usual.append(tuple(_flag(flag, " ") for flag in named))
-            if any(flag.argument for flag in named):
+            if any(flag.argument for flag in named) and not any("'" in flag.argument for flag in named):
                 rare.append(tuple(_flag(flag, "" if len(flag.names[0]) == 2 else "=") for flag in named))
     return list(dict.fromkeys(usual))[:_MOST_RUNS], rare[:_MOST_RUNS]
 

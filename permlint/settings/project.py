@@ -72,6 +72,10 @@ class Project:
             self._granted[holder.path] = self.intended.with_rules([*self.intended.rules, *granted])
         return self._granted[holder.path]
 
+    def holds(self, rule: Rule) -> bool:
+        """Whether a rule is in a file that is being linted."""
+        return all(document.path != rule.place.file for document in self.context)
+
     def document(self, path: str) -> Document:
         return self._by_path[path]
 

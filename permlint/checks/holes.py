@@ -1,0 +1,82 @@
+"""Other spellings of what a deny or ask rule guards, which no guard catches."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from permlint.knowledge.base import Knowledge
+from permlint.knowledge.operations import Way
+from permlint.knowledge.spellings import Part, Spelling
+from permlint.model.call import Decision, bash
+from permlint.model.command_pattern import command_pattern
+from permlint.model.decide import decide
+from permlint.model.language import Glob
+from permlint.model.permissions import Permissions
+from permlint.model.rule import Rule
+from permlint.settings.project import Project
+
+
+class Escape(NamedTuple):
+    guard: Rule
+    operation: str | None  # its name in the knowledge base, if it has one
+    spelling: Spelling
+    decision: Decision
+
+
+@lru_cache(maxsize=1)
+def escapes(project: Project) -> list[Escape]:
+    """Each spelling that runs unasked, and for each thing denied the first that only prompts."""
+    permissions, knowledge = project.intended, project.knowledge
+    allows = [rule for rule in project.rules if rule.kind == "allow" and rule.tool == "Bash"]
+    skills = [rule for rule in allows if project.permissions_for(rule) is not permissions]
+    guards = [rule for rule in permissions.rules if rule.is_guard and rule.tool == "Bash" and rule.content]
+    found: list[Escape] = []
+    seen: set[object] = set()
+    for guard in sorted(guards, key=lambda rule: rule.kind != "deny"):
+        ways = knowledge.guarded_by(guard.content or "")
+        operation = ways[0].operation if ways else None
+        found += _unguarded(project, guard, operation, _one_more(knowledge, guard), skills)
+        for way in ways:
+            if tuple(way.forms) not in seen:
+                seen.add(tuple(way.forms))
+                found += _unguarded(
+                    project, guard, way.operation, _spellings(permissions, way, skills), skills
+                )
+    return found
+
+
+def _unguarded(
+    project: Project, guard: Rule, operation: str | None, spellings: Sequence[Spelling], skills: list[Rule]
+) -> Iterator[Escape]:
+    permissions, wants_gap = project.intended, guard.kind == "deny"
+    for spelling in spellings:
+        call = bash(command := spelling.command)
+        if any(rule.is_guard for rule in permissions.matching("Bash", command)):
+            continue
+        decision = decide(permissions, call)
+        for skill in skills if decision.verdict != "allow" else ():
+            if command_pattern(skill.content or "*").language.matches(command):
+                decision = decide(project.permissions_for(skill), call)
+        is_gap = wants_gap and decision.verdict == "prompt" and decision.rule is None
+        if decision.verdict == "allow" or is_gap:
+            wants_gap = wants_gap and not is_gap
+            yield Escape(guard, operation, spelling, decision)
+
+
+def _spellings(permissions: Permissions, way: Way, skills: list[Rule]) -> list[Spelling]:
+    """The known spellings, then those with the operands that an allow rule insists on."""
+    starts = dict.fromkeys(f"{form.programs[0]} " for form in way.forms if form.flags)
+    near = [rule for start in starts for rule, _ in permissions.near("Bash", Glob((start, "")))]
+    patterns = (command_pattern(rule.content or "*") for rule in (*near, *skills) if rule.kind == "allow")
+    return way.spellings + [found for pattern in patterns for found in way.spellings_under(pattern.language)]
+
+
+def _one_more(knowledge: Knowledge, guard: Rule) -> list[Spelling]:
+    """The command of an exact guard with one more argument."""
+    command = guard.content or ""
+    if command_pattern(command).form != "exact" or any(mark in command for mark in "|&;<>()\n"):
+        return []
+    program = knowledge.commands.program(command)
+    if program and program.is_runner and "runs-code" in (knowledge.effects(command) or ()):
+        return []  # a bare `sh` is guarded against pipes, on purpose
+    return [Spelling((Part(command, command), Part(knowledge.next_word(command), "*")))]

@@ -1,0 +1,154 @@
+"""Allow rules whose wildcard matches more than its author meant."""
+
+import re
+from collections.abc import Iterator
+
+from permlint.checks.api import Finding, Level, check, rules
+from permlint.checks.granted import OUTRANKED_BY, bash_allows, first_allowed, runs_unasked
+from permlint.checks.inert import INERT, mistakes, quoted, rewrite
+from permlint.knowledge.arguments import is_assignment, split
+from permlint.knowledge.base import Knowledge
+from permlint.knowledge.commands import ANY_PROGRAM
+from permlint.model.call import Call
+from permlint.model.command_pattern import command_pattern
+from permlint.model.decide import witness
+from permlint.model.rule import Rule, write_rule
+from permlint.model.search import FRESH
+from permlint.settings.project import Project
+
+
+@check(
+    "unrestricted-bash",
+    "error",
+    security=9.0,
+    bad=rules(allow=["Bash(*)"]),
+    good=rules(allow=["Bash(npm test *)"]),
+    yields_to=(*INERT, "dead-allow"),
+)
+def unrestricted_bash(project: Project) -> Iterator[Finding]:
+    """An allow rule for every shell command: `Bash`, `Bash(*)` or a pattern that means the same.
+
+    Deny and ask rules cannot make this safe. They match the text of a command, and a script or `sh -c` can do
+    whatever they name. The same goes for `PowerShell`.
+    """
+    for rule in project.rules:
+        if rule.kind == "allow" and rule.tool in ("Bash", "PowerShell") and _takes_any_command(rule):
+            call = Call(rule.tool, {"command": f"{ANY_PROGRAM} example"})
+            proof = witness(project.permissions_for(rule), call)
+            yield Finding(
+                rule,
+                f"`{rule.text}` lets any command run unasked",
+                f"list the commands that may run, such as `{rule.tool}(npm test *)`",
+                label="matches every command",
+                witness=proof if proof.verdict == "allow" else None,
+            )
+
+
+def _takes_any_command(rule: Rule) -> bool:
+    return rule.content is None or command_pattern(rule.content).language.matches(f"{FRESH} {FRESH}")
+
+
+@check(
+    "missing-word-boundary",
+    "warning",
+    security=4.0,
+    bad=rules(allow=["Bash(ls*)"]),
+    good=rules(allow=["Bash(ls *)", "Bash(git log --format=*)"]),
+    yields_to=OUTRANKED_BY,
+)
+def missing_word_boundary(project: Project) -> Iterator[Finding]:
+    """An allow rule whose `*` is glued to a program or subcommand, and so matches longer names too.
+
+    `ls*` allows `lsof`, and `git diff*` allows `git difftool`, which can run any program. With a space before
+    it, the `*` matches only arguments, or none. A subcommand with no known longer name gets a note.
+    """
+    for rule, pattern in bash_allows(project):
+        start = pattern.language.prefix
+        if pattern.language.alternatives != ([start, ""],) or not _is_name(project.knowledge, start):
+            continue
+        words = start.split(" ")
+        longer = project.knowledge.longer_names(words)
+        others = [name for name in longer if first_allowed(project, rule, [name])][:3]
+        kind = "program" if len(words) == 1 else "subcommand"
+        what = quoted(others) if others else f"any {kind} whose name begins with `{words[-1]}`"
+        meant = write_rule("Bash", start + " *")
+        yield Finding(
+            rule,
+            f"`{rule.text}` also allows {what}",
+            f"write `{meant}`, with a space",
+            "warning" if others or len(words) == 1 else "note",
+            label="no space before the `*`",
+            witness=runs_unasked(others[0]) if others else None,
+            fix=rewrite(rule, [meant], sure=False),
+        )
+
+
+def _is_name(knowledge: Knowledge, start: str) -> bool:
+    """Whether a command ends in its program or subcommand, not in an argument."""
+    if not re.fullmatch(r"[a-z](?:[\w-]*[a-z\d])?(?: [a-z](?:[a-z\d-]*[a-z\d])?)*", start):
+        return False
+    name, *rest = start.split(" ")
+    if start.rpartition(" ")[0] in mistakes("script_runners"):
+        return False  # `npm run test*` is the way to take in `test:unit`
+    return knowledge.group(start) == start or (len(rest) == 1 and not knowledge.commands.program(name))
+
+
+@check(
+    "early-wildcard",
+    "warning",
+    security=7.0,
+    bad=rules(allow=["Bash(git * main)"]),
+    good=rules(allow=["Bash(git log *)"], deny=["Bash(git * main)"]),
+    yields_to=OUTRANKED_BY,
+)
+def early_wildcard(project: Project) -> Iterator[Finding]:
+    """An allow rule with a `*` before the words that say what the command does.
+
+    A `*` matches spaces too, so it stands for any number of words: another program in `* --version` and
+    `A=* make`, another subcommand or a `-c` option in `git -C * log`. The words after it end up as arguments.
+    A wildcard that leaves only the host open gets a note.
+    """
+    for rule, pattern in bash_allows(project):
+        head, *later = pattern.language.alternatives[0]
+        if not later or len(pattern.language.alternatives) > 1:
+            continue
+        ending = "".join(piece + "example" * piece.endswith(" ") for piece in later[:-1]) + later[-1]
+        for level, what, fillers in _intrusions(project.knowledge, head, ending):
+            if command := first_allowed(project, rule, (head + filler + ending for filler in fillers)):
+                yield Finding(
+                    rule,
+                    f"the first `*` of `{rule.text}` can stand for {what}: `{command}` runs unasked",
+                    "spell out the words before the last `*`",
+                    level,
+                    label="a `*` matches spaces too",
+                    witness=runs_unasked(command),
+                )
+                break
+
+
+def _intrusions(knowledge: Knowledge, head: str, ending: str) -> Iterator[tuple[Level, str, list[str]]]:
+    """What can take the place of the wildcard between `head` and `ending`, the worst first."""
+    *words, cut = head.split(" ")
+    if all(map(is_assignment, words)) and re.fullmatch(r"|\w+=.*|[A-Z][A-Z\d_]*", cut):
+        value = "" if not cut else "1 " if "=" in cut else "X=1 "
+        yield "warning", "any program", [value + ANY_PROGRAM]
+        return
+    layers = knowledge.commands.layers(words) if ending.strip() and split(head) else []
+    if not layers:
+        return
+    is_word = not cut and ending.startswith(" ")
+    if layers[-1].program is None:
+        if is_word and not layers[-1].arguments.positional and ending[1].islower():
+            yield "warning", "any subcommand", ["delete example"]
+        return
+    start, is_settled = " ".join(words), knowledge.commands.is_settled(words)
+    risks = knowledge.commands.completions(start)
+    for effect, command in sorted(risks, key=lambda risk: (not risk.command.endswith(ending), risk.rank)):
+        rest = command[len(start) + 1 :]
+        shorter = rest.rpartition(" ")[0]  # `ending` may do as the last operand
+        keeps_effect = effect in (knowledge.effects(f"{start} {shorter} example") or ())
+        fillers = [shorter] * (keeps_effect and not shorter.rpartition(" ")[2].startswith("-")) + [rest]
+        if rest and is_word and (effect == "runs-code" or not is_settled):
+            yield "warning", "another command", fillers
+        elif rest and effect == "reaches-network":
+            yield "note", "another host", [f"80 {rest}" if cut else rest]
