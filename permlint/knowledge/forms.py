@@ -84,7 +84,9 @@ class Form(NamedTuple):
         flags = [flag for flag in arguments.flags if flag.leads] if flags_lead else arguments.flags
         rest = positional[len(self.words) :]
         return all(flag.is_among(flags) for flag in self.flags) and all(
-            operand.is_among(rest) for operand in self.operands
+            # In `git push <origin> +<main>`, the operand with the plus cannot be the first.
+            operand.is_among(rest[number:] if operand.sample else rest)
+            for number, operand in enumerate(self.operands)
         )
 
 
