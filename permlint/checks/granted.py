@@ -1,8 +1,11 @@
 """What the checks on grants have in common: the allow rules, and proof that one lets a command run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
+from permlint.checks.api import Finding, Level
 from permlint.checks.inert import INERT
+from permlint.knowledge.programs import Effect
 from permlint.model.call import Witness, bash
 from permlint.model.command_pattern import CommandPattern, command_pattern
 from permlint.model.decide import decide
@@ -11,6 +14,18 @@ from permlint.settings.project import Project
 
 # A rule that one of these reports gets no finding about what it grants.
 OUTRANKED_BY = (*INERT, "leftover-rule", "dead-allow", "unrestricted-bash")
+
+_DEEDS: dict[Effect, str] = {
+    "runs-as-root": "act as root",
+    "wipes-disk": "wipe a disk",
+    "changes-infrastructure": "change infrastructure",
+    "runs-code": "run any code",
+    "loses-work": "destroy work",
+    "reaches-network": "reach any host",
+    "reads-secrets": "print secrets",
+    "runs-code-indirectly": "have other code run",
+    "runs-project-script": "run any script of the project",
+}
 
 
 def bash_allows(project: Project) -> Iterator[tuple[Rule, CommandPattern]]:
@@ -34,3 +49,29 @@ def first_allowed(project: Project, rule: Rule, commands: Iterable[str]) -> str 
 def runs_unasked(command: str) -> Witness:
     """Only for a command that `decide` has allowed."""
     return Witness(bash(command), "allow")
+
+
+class Harm(NamedTuple):
+    rule: Rule
+    level: Level
+    message: str
+    command: str
+
+    def finding(self, help: str) -> Finding:
+        return Finding(self.rule, self.message, help, self.level, witness=runs_unasked(self.command))
+
+
+def harms(project: Project, levels: Mapping[Effect, Level]) -> Iterator[Harm]:
+    """For each allow rule, the worst of these effects that no guard takes."""
+    for rule, pattern in bash_allows(project):
+        risks = {
+            command: effect
+            for effect, command in project.knowledge.risks(rule.content)[::-1]
+            if effect in levels
+        }
+        if risks and (command := first_allowed(project, rule, reversed(risks))):
+            effect = risks[command]
+            message = f"`{rule.text}` lets Claude {_DEEDS[effect]} unasked"
+            is_exact = pattern.form == "exact"
+            level = "note" if is_exact and effect != "wipes-disk" else levels[effect]
+            yield Harm(rule, level, message if is_exact else f"{message}, as in `{command}`", command)

@@ -1,52 +1,13 @@
 """Allow rules under which a command can do harm unasked."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from permlint.checks.api import Finding, Level, check, rules
-from permlint.checks.granted import OUTRANKED_BY, bash_allows, first_allowed, runs_unasked
+from permlint.checks.granted import OUTRANKED_BY, harms
 from permlint.knowledge.programs import Effect
 from permlint.model.call import Call
 from permlint.model.decide import decide, witness
-from permlint.model.rule import Rule
 from permlint.settings.project import Project
-
-_DEEDS: dict[Effect, str] = {
-    "runs-as-root": "act as root",
-    "wipes-disk": "wipe a disk",
-    "changes-infrastructure": "change infrastructure",
-    "runs-code": "run any code",
-    "loses-work": "destroy work",
-    "reaches-network": "reach any host",
-    "runs-code-indirectly": "have other code run",
-    "runs-project-script": "run any script of the project",
-}
-
-
-class _Harm(NamedTuple):
-    rule: Rule
-    level: Level
-    message: str
-    command: str
-
-    def finding(self, help: str) -> Finding:
-        return Finding(self.rule, self.message, help, self.level, witness=runs_unasked(self.command))
-
-
-def _harms(project: Project, levels: Mapping[Effect, Level]) -> Iterator[_Harm]:
-    """For each allow rule, the worst of these effects that no guard takes."""
-    for rule, pattern in bash_allows(project):
-        risks = {
-            command: effect
-            for effect, command in project.knowledge.risks(rule.content)[::-1]
-            if effect in levels
-        }
-        if risks and (command := first_allowed(project, rule, reversed(risks))):
-            effect = risks[command]
-            message = f"`{rule.text}` lets Claude {_DEEDS[effect]} unasked"
-            is_exact = pattern.form == "exact"
-            level = "note" if is_exact and effect != "wipes-disk" else levels[effect]
-            yield _Harm(rule, level, message if is_exact else f"{message}, as in `{command}`", command)
 
 
 @check(
@@ -68,7 +29,7 @@ def arbitrary_execution(project: Project) -> Iterator[Finding]:
         "runs-code-indirectly": "note",
         "runs-project-script": "note",
     }
-    for harm in _harms(project, levels):
+    for harm in harms(project, levels):
         program = project.knowledge.commands.program(harm.command.partition(" ")[0])
         example = f", such as `Bash({program.narrower})`" if program and program.narrower else ""
         yield harm.finding(f"allow only the commands that you need{example}")
@@ -94,7 +55,7 @@ def destructive_allow(project: Project) -> Iterator[Finding]:
         "changes-infrastructure": "warning",
         "loses-work": "note",
     }
-    for harm in _harms(project, levels):
+    for harm in harms(project, levels):
         yield harm.finding("narrow the rule, or move it to `ask`")
 
 
@@ -112,7 +73,7 @@ def network_egress(project: Project) -> Iterator[Finding]:
     Text that Claude reads can tell it to send a file somewhere, and a URL is enough to carry one.
     """
     help = "allow the hosts that you need, as `WebFetch(domain:example.com)` does"
-    for harm in _harms(project, {"reaches-network": "note"}):
+    for harm in harms(project, {"reaches-network": "note"}):
         yield harm.finding(help)
     fetch = Call("WebFetch", {"url": "https://any-host.example/", "prompt": "summarise"})
     for rule in project.rules:

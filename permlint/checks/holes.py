@@ -79,4 +79,6 @@ def _one_more(knowledge: Knowledge, guard: Rule) -> list[Spelling]:
     program = knowledge.commands.program(command)
     if program and program.is_runner and "runs-code" in (knowledge.effects(command) or ()):
         return []  # a bare `sh` is guarded against pipes, on purpose
-    return [Spelling((Part(command, command), Part(knowledge.next_word(command), "*")))]
+    return [
+        Spelling((*(Part(word, word) for word in command.split()), Part(knowledge.next_word(command), "*")))
+    ]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from permlint import data
 from permlint.checks.api import Finding, Fix, check, rules
 from permlint.checks.exposure import strings_at
+from permlint.checks.granted import harms
 from permlint.checks.inert import INERT, quoted
 from permlint.model.call import Call, Witness, bash
 from permlint.model.decide import witness
@@ -42,6 +43,7 @@ def sensitive_access(project: Project) -> Iterator[Finding]:
 
     What Claude may read unasked, a prompt injection can have it send elsewhere. A deny or ask rule for the
     file settles the matter. A bare `Read`, `Edit` or `Write` covers every path on the machine, and is a note.
+    So is a rule for a command that prints secrets, such as `gh auth token`.
     """
     for rule in project.rules:
         if rule.kind != "allow":
@@ -50,6 +52,8 @@ def sensitive_access(project: Project) -> Iterator[Finding]:
             yield from _through_path_rule(project.permissions_for(rule), rule)
         elif rule.tool == "Bash" and rule.content and "~/." in rule.content:
             yield from _through_command(project.permissions_for(rule), rule, rule.content)
+    for harm in harms(project, {"reads-secrets": "note"}):
+        yield harm.finding("allow only the forms that print no secret")
     for document in project.settings_files:
         for place, folder in strings_at(document, "permissions", "additionalDirectories"):
             if folder.startswith(("/", "~")) or folder[1:2] == ":":

@@ -1,4 +1,4 @@
-"""Allow rules whose wildcard matches more than its author meant."""
+"""Allow rules whose wildcard matches more, or less, than its author meant."""
 
 import re
 from collections.abc import Iterator
@@ -152,3 +152,23 @@ def _intrusions(knowledge: Knowledge, head: str, ending: str) -> Iterator[tuple[
             yield "warning", "another command", fillers
         elif rest and effect == "reaches-network":
             yield "note", "another host", [f"80 {rest}" if cut else rest]
+
+
+@check(
+    "confined-wildcard",
+    "note",
+    bad=rules(allow=["Read(*)"]),
+    good=rules(allow=["Read(~/notes/**)", "Edit(*)"]),
+    yields_to=("dead-allow",),
+)
+def confined_wildcard(project: Project) -> Iterator[Finding]:
+    """An allow rule such as `Read(*)`, which seems to open every path and opens none.
+
+    As an allow, a path of `*` stops at the working directories, and reading there needs no permission.
+    """
+    for rule in project.rules:
+        if rule.kind == "allow" and rule.content == "*" and rule.tool in ("Read", "Grep", "Glob"):
+            message = (
+                f"`{rule.text}` adds nothing: it stops at the working directories, which are open already"
+            )
+            yield Finding(rule, message, "remove it, or name the folders outside the project that it is for")

@@ -1,5 +1,6 @@
 """The ways to write one form: flag names, order and joining, aliases, and options before the subcommand."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, permutations, product
 from typing import NamedTuple
@@ -50,7 +51,8 @@ class Spelling(NamedTuple):
         ]
         content = " ".join(kept).removesuffix(" *")
         # A final ` *` is optional only as a rule's sole wildcard.
-        return content.rstrip("*") + "*" if "*" in content else content + " *"
+        content = content.rstrip("*") + "*" if "*" in content else content + " *"
+        return content + "*" * content.endswith(":*")  # a final `:*` would make the rest literal
 
 
 def spell(form: Form, program: Program) -> Iterator[Spelling]:
@@ -132,6 +134,6 @@ def _joined(flags: Sequence[Option]) -> tuple[Part, ...]:
 def _flag(flag: Option, glue: str) -> Part:
     name = flag.names[0]
     if not flag.argument:
-        return Part(name, name, True)
+        return Part(name, re.sub(r"\.\w+$", "*", name), True)  # any suffix does for `-i.bak`
     pattern = f"{name}*{flag.value}" if flag.value else f"{name}{glue}*"
     return Part(name + glue + flag.argument, pattern, True)

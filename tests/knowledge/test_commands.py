@@ -1,0 +1,74 @@
+"""Every entry of the knowledge base is its own example."""
+
+import jsonschema
+import pytest
+
+from permlint import data
+from permlint.knowledge.base import FILES, SCHEMA, Knowledge, builtin_knowledge
+from permlint.knowledge.forms import parse_form
+from permlint.model.command_pattern import command_pattern
+
+KNOWLEDGE = builtin_knowledge()
+COMMANDS = [
+    (effect, line)
+    for name in FILES
+    for effect, lines in data.load(name).get("commands", {}).items()
+    for line in lines
+]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_files_fit_their_schema(name):
+    jsonschema.validate(data.load(name), data.load(SCHEMA))
+
+
+@pytest.mark.parametrize(("effect", "line"), COMMANDS)
+def test_a_command_has_its_effect(effect, line):
+    form = parse_form(line)
+    for program in form.programs:
+        example = program + form.example.removeprefix(form.programs[0])
+        if effect.endswith("harmless"):
+            assert KNOWLEDGE.effects(example) == (), example
+        elif form.inner:
+            head = example.removesuffix(form.inner)
+            assert effect in [risk.effect for risk in KNOWLEDGE.risks(head + "*")], example
+        else:
+            assert effect in KNOWLEDGE.effects(example), example
+
+
+@pytest.mark.parametrize("operation", KNOWLEDGE.operations)
+def test_every_spelling_does_its_operation_and_is_caught_by_its_guard(operation):
+    effect = KNOWLEDGE.operations[operation].get("effect")
+    for way in KNOWLEDGE.ways(operation):
+        for spelling in way.spellings:
+            assert command_pattern(spelling.guard).language.matches(spelling.command)
+            assert effect is None or KNOWLEDGE.effects(spelling.command), spelling.command
+
+
+@pytest.mark.parametrize(
+    ("command", "effects"),
+    [
+        ("git -C . switch main", ()),
+        ("git switch -C main", ("loses-work",)),
+        ("git -C app branch -a", ()),
+        ("git clean -n -f", ()),
+        ("timeout 60 cargo test", ()),
+        (".venv/bin/python3.12 -m pytest -x", ()),
+        ("uv run python x.py", ("runs-code",)),
+        ("xargs rm -rf", ("loses-work",)),
+        ("frobnicate --all", None),
+        ("ls > list.txt", None),
+    ],
+)
+def test_effects(command, effects):
+    assert KNOWLEDGE.effects(command) == effects
+
+
+def test_a_team_adds_commands_and_spellings():
+    own = {
+        "commands": {"loses-work": ["dbctl wipe <prod>"]},
+        "operations": {"force-push": {"forms": ["gt submit --force"]}},
+    }
+    knowledge = Knowledge([own])
+    assert knowledge.effects("dbctl wipe staging") == ("loses-work",)
+    assert {"gt submit --force", "git push origin +main"} <= set(knowledge.spellings("force-push"))
