@@ -9,15 +9,11 @@ from permlint.commands.options import new_parser
 from permlint.errors import PermlintError
 from permlint.knowledge.secrets import find, mask
 from permlint.model.rule import KINDS, Rule
-from permlint.policy import adopt
-from permlint.policy.advice import Choice
 from permlint.policy.config import Config
 from permlint.policy.loader import is_file_name, load_config, load_preset, preset_names
-from permlint.policy.questions import ask_about
 from permlint.policy.setup import read_if_present
-from permlint.policy.sync import Sync
+from permlint.policy.sync import Choice, Sync
 from permlint.report.locate import shown_path
-from permlint.report.patch import unified_diff
 from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
 from permlint.report.wording import count
 from permlint.settings.writer import write
@@ -40,16 +36,21 @@ def main(argv: list[str]) -> int:
     result = sync.result(removed)
     changes = [(sync.target, result.text)] if sync.missing or removed else []
     if adopted:
+        from permlint.policy.adopt import with_rules
+
         lists = {kind: [rule.text for rule in adopted if rule.kind == kind] for kind in reversed(KINDS)}
-        changes.append(adopt.with_rules(sync.config.path, lists))
+        changes.append(with_rules(sync.config.path, lists))
     for document, text in changes:
         if arguments.diff:
+            from permlint.report.patch import unified_diff
+
             sys.stdout.write(unified_diff(document.path, document.text, text))
         elif not is_trial:
             write(document, text)
     if not (arguments.diff and changes):
         _summarise(sync, arguments.policy, (kept, removed, adopted), is_trial)
-    for warning in sync.warnings(result):
+    # A check that fails, or that has no extras to doubt, need not wait for the proofs.
+    for warning in () if arguments.check and (changes or not kept) else sync.warnings(result):
         lines = wrap(mask(warning), columns(), "warning: ", "  ")
         print("\n".join(lines), file=sys.stderr)
     return int(is_trial and bool(changes))
@@ -81,7 +82,7 @@ def _policy(name: str, extras: str | None) -> Config:
     return config
 
 
-def _choices(sync: Sync, extras: Choice | str | None, is_trial: bool) -> dict[Rule, str]:
+def _choices(sync: Sync, extras: str | None, is_trial: bool) -> dict[Rule, str]:
     def options_for(rule: Rule) -> tuple[Choice, ...]:
         """A policy file is shared, so no secret goes into it."""
         return (
@@ -90,6 +91,8 @@ def _choices(sync: Sync, extras: Choice | str | None, is_trial: bool) -> dict[Ru
 
     in_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if sync.extras and not is_trial and (extras == "ask" or (extras is None and in_terminal)):
+        from permlint.policy.questions import ask_about
+
         adviser = sync.adviser(sync.result())
         return dict(ask_about([(rule, adviser.advice(rule), options_for(rule)) for rule in sync.extras]))
     return {rule: extras if extras and extras in options_for(rule) else "keep" for rule in sync.extras}

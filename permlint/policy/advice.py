@@ -1,7 +1,7 @@
 """What to do with each rule that a file has beyond the policy's lists, and why."""
 
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from permlint.checks.api import Finding
 from permlint.checks.engine import run_checks
@@ -13,10 +13,10 @@ from permlint.model.rule import KINDS, Rule, write_rule
 from permlint.model.subjects import describe
 from permlint.policy.breach import Breach, all_breaches
 from permlint.policy.config import Config
+from permlint.policy.sync import Choice
 from permlint.report.wording import OUTCOMES
 from permlint.settings.project import Project
 
-Choice = Literal["keep", "remove", "adopt"]
 _WAYS_ROUND = ("guard-bypass", "unrestricted-bash")
 
 
@@ -46,7 +46,7 @@ class Adviser:
     def advice(self, extra: Rule) -> Advice:
         if defeat := self.defeat(extra):
             is_stricter = extra.kind == "deny" and not extra.is_exemption
-            return Advice("keep" if is_stricter else "remove", f"it defeats the policy: {defeat}")
+            return Advice("keep" if is_stricter else "remove", defeat)
         if cover := covering(self._alone, extra, KINDS[: KINDS.index(extra.kind) + 1]):
             return Advice(
                 "remove", f"it changes nothing: the policy has `{cover[0].text}` in {cover[0].kind}"
@@ -55,10 +55,8 @@ class Adviser:
             return Advice("keep" if extra.is_guard else "remove", f"{problem.message}; {problem.help}")
         if extra.is_guard:
             return Advice("adopt", "it adds a protection that the policy lacks")
-        knowledge, command = (
-            self._project.knowledge,
-            (extra.content or "").removesuffix(":*").removesuffix(" *"),
-        )
+        knowledge = self._project.knowledge
+        command = (extra.content or "").removesuffix(":*").removesuffix(" *")
         if extra.tool == "Bash" and knowledge.effects(command) == () and not knowledge.risks(extra.content):
             return Advice("adopt", "it allows a harmless command")
         return Advice("keep", "it does not conflict with the policy, and may suit only this project")

@@ -34,6 +34,7 @@ class Breach(NamedTuple):
     help: str
     subject: str  # the pattern, operation or setting that is demanded
     witness: Witness | None = None
+    reason: str = ""  # why the witness is decided as it is
     fix: Fix | None = None
 
 
@@ -75,7 +76,8 @@ def new_breaches(config: Config, project: Project, changed: Project) -> list[Bre
 def violations(config: Config, policy: Policy, project: Project) -> Iterator[Finding]:
     for breach in breaches(config, policy, project):
         at = breach.cause or _lists(project)
-        message = breach.message if at else f"{without_settings(project)}, so {breach.message}"
+        message = f"{breach.message}: {breach.reason}" if breach.reason else breach.message
+        message = message if at else f"{without_settings(project)}; {message}"
         yield Finding(
             at or breach.demanded,
             f"{message}. {policy.message}" if policy.message else message,
@@ -113,11 +115,10 @@ def _of_calls(config: Config, policy: Policy, wanted: Expectation, project: Proj
         outcome = "may run without asking" if decision.cause == "classifier" else OUTCOMES[decision.verdict]
         is_dropped = isinstance(cause, Place) and not cause.keys
         reason = "Claude Code drops this whole file" if is_dropped else decision.reason
-        message = f"{demand}, yet `{describe(permissions, call)}` {outcome}: {reason}"
+        message = f"{demand}, yet `{describe(permissions, call)}` {outcome}"
         help = "repair the file" if is_dropped else _remedy(wanted, _guard(knowledge, wanted, call), decision)
-        yield Breach(
-            policy.id, wanted.place, cause, message, help, wanted.text, Witness(call, decision.verdict)
-        )
+        witness = Witness(call, decision.verdict)
+        yield Breach(policy.id, wanted.place, cause, message, help, wanted.text, witness, reason)
     if not is_settled:
         message = f"it is undecided whether this holds: {demand}, and the rules are too intricate to compare"
         help = "use fewer wildcards in the rules that overlap it"

@@ -10,7 +10,6 @@ from permlint.model.place import Place
 from permlint.model.rule import KINDS, parse_rule
 from permlint.policy.config import DEMANDS, Config, Expectation, Ignore, Override, Policy
 from permlint.policy.files import Read, YamlFile, check_format, error_at, json_file, unknown
-from permlint.policy.vetting import vet
 from permlint.report.locate import shown_path
 from permlint.settings.document import Document
 
@@ -50,6 +49,8 @@ def load_config(path: str, read: Read) -> Config:
     loader.add_file(path, content, ())
     overrides = sorted(loader.config.overrides, key=lambda override: bool(override.paths))
     config = loader.config._replace(overrides=tuple(overrides))
+    from permlint.policy.vetting import vet
+
     vet(config)
     return config
 

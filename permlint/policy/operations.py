@@ -7,7 +7,7 @@ from permlint.knowledge.base import Knowledge
 from permlint.knowledge.forms import Form
 from permlint.knowledge.operations import Way
 from permlint.model.call import Call, bash
-from permlint.model.command_pattern import command_pattern
+from permlint.model.command_pattern import command_pattern, single_spaced
 from permlint.model.disguises import disguised
 from permlint.model.language import Glob
 from permlint.model.permissions import Permissions
@@ -63,13 +63,25 @@ class Operation:
         )
 
     def _completions(self, content: str) -> Iterator[str]:
-        """The commands of a rule that names the program, with pieces of each spelling for its wildcards."""
+        """The commands of a rule that names the program, those with the usual number of operands first."""
         for way in self._ways:
             forms = [form for form in way.forms if any(name in content for name in form.programs)]
             glob = command_pattern(content).language
             if any(_may_do(glob, form) for form in forms):
-                value = self._pending_value(glob.prefix.split())
-                yield from (text.strip() for piece in _pieces(way) for text in glob.instances(value + piece))
+                texts = (text for filler in self._fillers(glob, way) for text in glob.instances(filler))
+                commands = [single_spaced(text).strip() for text in texts]
+                usual = _plain_words(forms[0].example)
+                yield from sorted(commands, key=lambda command: abs(_plain_words(command) - usual))
+
+    def _fillers(self, glob: Glob, way: Way) -> Iterator[str]:
+        """Pieces of each spelling: as the rest of the word before the wildcard, or as words behind it."""
+        begun = glob.prefix.rpartition(" ")[2] if glob.matches(glob.prefix + "x") else ""
+        lead = "example" if begun and not begun[-1].isalnum() else self._pending_value(glob.prefix.split())
+        for piece in _pieces(way):
+            if begun and piece.startswith(begun):
+                yield piece.removeprefix(begun)
+            elif begun.strip("-") or not begun:
+                yield f"{lead} {piece} "
 
     def _pending_value(self, words: Sequence[str]) -> str:
         """What must follow these words, if they end in a flag that takes a value: `git checkout -b`."""
@@ -77,7 +89,7 @@ class Operation:
             for entry in program.about(arguments) if program else ():
                 for flag in entry.form.flags:
                     if entry.effect == "harmless" and flag.argument and words[-1] in flag.names:
-                        return flag.argument + " "
+                        return " " + flag.argument
         return ""
 
 
@@ -94,3 +106,7 @@ def _pieces(way: Way) -> Iterable[str]:
     telling = [[part for part in parts if part.is_telling] for parts in spellings]
     endings = sorted((parts[start:] for parts in spellings for start in range(1, len(parts))), key=len)
     return dict.fromkeys(" ".join(part.text for part in parts) for parts in (*telling, *endings))
+
+
+def _plain_words(command: str) -> int:
+    return sum(not is_flag(word) for word in command.split())

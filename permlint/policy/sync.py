@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Literal
 
 from permlint.errors import PermlintError
 from permlint.model.place import Scope
 from permlint.model.rule import KINDS, Rule
-from permlint.policy.advice import Adviser
 from permlint.policy.comparison import compare
 from permlint.policy.config import Config
 from permlint.policy.files import error_at, json_file
@@ -17,6 +17,11 @@ from permlint.settings.document import Document
 from permlint.settings.edit import Append, Remove
 from permlint.settings.project import Project
 from permlint.settings.writer import edited
+
+if TYPE_CHECKING:
+    from permlint.policy.advice import Adviser
+
+Choice = Literal["keep", "remove", "adopt"]
 
 
 class Sync:
@@ -33,7 +38,9 @@ class Sync:
         completed = edited(self.target, [Append(lists.child(rule.kind), rule.text) for rule in self.missing])
         return edited(completed, [Remove(rule.place) for rule in removed])
 
-    def adviser(self, result: Document) -> Adviser:
+    def adviser(self, result: Document) -> "Adviser":
+        from permlint.policy.advice import Adviser
+
         canonical = [rule._replace(scope=self.target.scope) for rule in self.config.lists]
         return Adviser(self.config, self._project.with_documents([result]), canonical)
 
@@ -46,7 +53,7 @@ class Sync:
         extras = compare(self.config.lists, result, self._project.site).extras
         for rule in extras:
             if defeat := adviser.defeat(rule):
-                yield f"`{rule.text}` in {rule.kind} defeats the policy: {defeat}"
+                yield f"`{rule.text}` in {rule.kind} defeats the policy. {defeat[0].upper()}{defeat[1:]}"
         for breach in adviser.breaches:
             if breach.cause not in extras:
                 yield f"`{breach.policy}` does not hold yet: {breach.message}; {breach.help}"

@@ -181,7 +181,7 @@ permissions:
     - Bash(git push * -*)
     - Bash(git push * +*)
     - Bash(git push * :**)
-    # Refs. A refspec with a colon writes to a local branch.
+    # Refs
     - Bash(git branch -d*)
     - Bash(git branch -D*)
     - Bash(git branch * -d*)
@@ -195,11 +195,14 @@ permissions:
     - Bash(git tag -sf*)
     - Bash(git tag * -f*)
     - Bash(git tag *--forc*)
-    - Bash(git fetch * *:**)
+    - Bash(git fetch * +*)
+    - Bash(git fetch -f*)
+    - Bash(git fetch * -f*)
+    - Bash(git fetch *--forc*)
     - Bash(git fetch *--prune-t*)
     - Bash(git fetch -*P*)
     - Bash(git fetch * -*P*)
-    - Bash(git pull * *:**)
+    - Bash(git pull * +*)
     - Bash(git worktree add *-B*)
     # Uncommitted work
     - Bash(git reset *--h*)
