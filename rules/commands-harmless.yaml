@@ -20,6 +20,7 @@ commands:
     - echo|printf|true|false|test|sleep|cd|pwd|pushd|popd|basename|dirname|realpath|readlink|mktemp
     - which|whereis|type|whoami|id|groups|uname|date|uptime|free|nproc|ps|pgrep|lsof|netstat|uuidgen
     - md5|md5sum|shasum|sha1sum|sha256sum|base64|mkdir|touch|rmdir|dig|nslookup|host|ping
+    - jobs|fg|bg|wait|disown|history|yes|top|htop|iotop|iftop|vmstat|iostat|who|last
     - sed -n
     - command -v|-V
 

@@ -75,8 +75,10 @@ def _sound(finding: Finding, project: Project) -> Finding:
         raise TypeError("a check must yield Findings, each with a message and a help")
     if finding.level not in (None, *LEVELS):
         raise ValueError(f"there is no level {finding.level!r}")
-    for place in (finding.place, *(related.place for related in finding.related)):
-        project.document(place.file)
+    files = {document.path for document in (*project.documents, *project.context)}
+    for part in (finding, *finding.related, *(finding.fix.edits if finding.fix else ())):
+        if part.place.file not in files:
+            raise ValueError(f"{part.place.file} is not a file of the project")
     return finding
 
 

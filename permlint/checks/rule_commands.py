@@ -67,8 +67,8 @@ def _compound_allow(rule: Rule, line: str) -> Iterator[Finding]:
 def _compound_guard(project: Project, rule: Rule, line: str) -> Iterator[Finding]:
     permissions = project.permissions_for(rule)
     decision = decide(permissions, bash(line))
-    last = re.split(_OPERATOR, line)[-1].strip()
-    help = "guard one part by itself" + f", as `Bash({last})` does" * (last != "example")
+    last = re.split(_OPERATOR, rule.content or "")[-1].strip()
+    help = "guard one part by itself" + f", as `Bash({last})` does" * bool(last.strip("*: "))
     if decision.verdict == "allow":
         allows = dict.fromkeys(part.decision.rule for part in decision.parts if part.decision.rule)
         related = tuple(Related(allow.place, "this allows a part") for allow in allows)

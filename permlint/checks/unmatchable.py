@@ -67,11 +67,11 @@ def _in_command(content: str, guards: bool) -> Flaw | None:
             return Flaw(cause, [content + "*"])
         return Flaw(cause, [content[:-2] + "*"], sure=True)
     if form == "prefix" and "*" in text:
-        return _star_in_prefix(content[:-2])
+        return _star_in_prefix(content[:-2], guards)
     return _stray_colon(content, text, guards) if ":" in text else _regex_in_command(text)
 
 
-def _star_in_prefix(prefix: str) -> Flaw:
+def _star_in_prefix(prefix: str, guards: bool) -> Flaw:
     cause = "before a final `:*`, `*` is a plain star and no wildcard"
     meant = [prefix] if prefix.endswith("*") else [prefix, prefix + " *"]
     if "@" in prefix.rpartition(" ")[2]:  # `scp * user@host:*`
@@ -80,6 +80,8 @@ def _star_in_prefix(prefix: str) -> Flaw:
     _, *operands = prefix.split()
     if any("*" in word and re.search(r"[/.]", word) for word in operands) or re.search(r" -\w+ \*$", prefix):
         return Flaw(cause, meant, level="note")
+    if not guards and "*" in prefix.split()[:-1]:  # as a wildcard it would let any words in
+        return Flaw(cause, help="write one rule for each word that the `*` stands for")
     return Flaw(cause, meant, sure=True)
 
 

@@ -50,7 +50,10 @@ def main(argv: list[str]) -> int:
     if not (arguments.diff and changes):
         _summarise(sync, arguments.policy, (kept, removed, adopted), is_trial)
     # A check that fails, or that has no extras to doubt, need not wait for the proofs.
-    for warning in () if arguments.check and (changes or not kept) else sync.warnings(result):
+    warnings = [] if arguments.check and (changes or not kept) else list(sync.warnings(result))
+    if arguments.extras == "adopt":
+        warnings += (f"`{rule.text}` holds a secret, so it was not adopted" for rule in kept)
+    for warning in warnings:
         lines = wrap(mask(warning), columns(), "warning: ", "  ")
         print("\n".join(lines), file=sys.stderr)
     return int(is_trial and bool(changes))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Hashable, Iterable, Iterator
 
 from permlint.diff.change import RISKS, Change, Comparison, Direction, Edit, Version
-from permlint.diff.hooks import hook_edits
 from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
 from permlint.diff.settings import setting_edits
@@ -18,6 +17,7 @@ from permlint.settings.document import Document
 from permlint.settings.project import Project
 
 _LONGEST_QUOTE = 160
+_HOOK_KEYS = ("hooks", "disableAllHooks", "allowManagedHooksOnly")
 
 
 def compare(base: Side, head: Side) -> Comparison:
@@ -46,7 +46,7 @@ def _edits(pair: Pair) -> Iterable[Edit]:
     edits = [
         *rule_edits(pair.before, pair.after, builtin_knowledge()),
         *setting_edits(pair),
-        *hook_edits(pair),
+        *_hook_edits(pair),
     ]
     for base, head in changed:
         if (file := base or head) and file.kind in ("skill", "command"):
@@ -60,6 +60,21 @@ def _edits(pair: Pair) -> Iterable[Edit]:
                 for edit in edits
             ]
     return edits
+
+
+def _hook_edits(pair: Pair) -> Iterator[Edit]:
+    """Most changes leave the hooks alone, and need not load what compares them."""
+    old, new = (
+        [
+            (file.path if file.is_markdown else file.scope, file.dropped, *map(file.get, _HOOK_KEYS))
+            for file in (*project.documents, *project.context)
+        ]
+        for project in pair.projects.values()
+    )
+    if old != new:
+        from permlint.diff.hooks import hook_edits
+
+        yield from hook_edits(pair)
 
 
 def _unexamined(pair: Pair, changed: list[tuple[Document | None, Document | None]]) -> Iterator[Edit]:

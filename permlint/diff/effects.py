@@ -10,8 +10,7 @@ from permlint.diff.change import RISKS
 from permlint.diff.probes import Probes
 from permlint.diff.risk import Rating, lowered, rate
 from permlint.knowledge.base import Knowledge
-from permlint.model.call import ACCESS, Call, Verdict, bash
-from permlint.model.command_pattern import literal_of
+from permlint.model.call import ACCESS, Call, Verdict
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule
@@ -27,6 +26,18 @@ class Effect(NamedTuple):
     @property
     def grants(self) -> bool:
         return ACCESS[self.own] > ACCESS[self.other]
+
+
+class _Joined(Permissions):
+    """A side with a few more rules. It borrows that side's index, which is slow to build."""
+
+    def __init__(self, side: Permissions, more: list[Rule]) -> None:
+        super().__init__([], side.site, side.settings, side.mode)
+        self.rules = side.rules + more
+        self._parts = (side, side.with_rules(more))
+
+    def matching(self, tool: str, subject: str) -> list[Rule]:
+        return [rule for part in self._parts for rule in part.matching(tool, subject)]
 
 
 class Effects:
@@ -73,7 +84,7 @@ class Effects:
         return next((effect for effect in effects if self._would_change(rule, effect)), None)
 
     def _would_change(self, rule: Rule, effect: Effect) -> bool:
-        return decide(self.other.with_rules([*self.other.rules, rule]), effect.call).verdict != effect.other
+        return decide(_Joined(self.other, [rule]), effect.call).verdict != effect.other
 
     def _confirmed(self, rule: Rule, call: Call) -> Effect | None:
         own = decide(self.own, call)
@@ -84,15 +95,12 @@ class Effects:
 
     def _lifted_deny(self, rule: Rule) -> Effect | None:
         """An ask that spells out a command beats a wildcard deny."""
-        literal = literal_of(rule) if rule.kind == "ask" else None
-        own = decide(self.own, bash(literal)) if literal else None
-        if not literal or not own or own.verdict != "prompt":
-            return None
-        lost = chain(own.lost, *(part.decision.lost for part in own.parts))
-        effect = any(other.kind == "deny" for other in lost) and self._difference(
-            rule, bash(literal), "prompt"
-        )
-        return effect if effect and effect.grants and self._would_change(rule, effect) else None
+        for call in self._probes.over_denies(rule) if rule.kind == "ask" else ():
+            if decide(self.own, call).verdict == "prompt" and decide(self.other, call).verdict == "deny":
+                effect = self._difference(rule, call, "prompt")
+                if effect and self._would_change(rule, effect):
+                    return effect
+        return None
 
     def _difference(self, rule: Rule, call: Call, own: Verdict) -> Effect | None:
         other = decide(self.other, call).verdict

@@ -7,7 +7,9 @@ stronger rule or the other side's like rules have, and to try one from each way 
 import shlex
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
+from permlint import data
 from permlint.diff.risk import telling_subjects
 from permlint.knowledge.base import Knowledge
 from permlint.model.call import Call, bash
@@ -29,6 +31,8 @@ from permlint.model.subjects import call_for, subject_of
 
 # Only on a line with a substitution does a guard's wildcard span `&&`.
 _GUARD_FILLERS = (*AWKWARD_FILLERS, "$(pwd)")
+_MOST_PLAIN = 5
+PREFIX = "CI=1 "  # allow rules see through it, and the list of read-only commands does not
 _FILE_COMMANDS = {
     "Read": ("cat {}", "head {}", "wc -l < {}"),
     "Edit": ("echo text > {}", "pwd > {}", "touch {}", "rm {}"),
@@ -51,9 +55,12 @@ class Probes:
                 continue
             telling = filter(region.has, telling_subjects(self.knowledge, self.own, rule, tool))
             yield from (call_for(self.own, tool, subject) for subject in telling)
-            yield from samples(self.other, region, pieces, fillers, thorough)
             if tool == "Bash" and not rule.is_guard:
-                yield from (call for command in region.subjects() for call in _without_free_pass(command))
+                for command in islice(region.subjects(), _MOST_PLAIN):
+                    yield bash(command)
+                for command in islice(region.subjects(), _MOST_PLAIN):
+                    yield from _without_free_pass(command)
+            yield from samples(self.other, region, pieces, fillers, thorough)
         if thorough:
             yield from self._with_parameter(rule)
             yield from self._file_commands(rule, pieces)
@@ -72,7 +79,21 @@ class Probes:
             and rule.is_guard
             and not _contested(self.own, self.other, rule, "Bash", commands).is_empty
         ):
-            yield from disguised(self.other, rule, thorough)
+            worst = telling_subjects(self.knowledge, self.own, rule, "Bash")[:1]
+            yield from disguised(self.other, rule, thorough, worst)
+
+    def over_denies(self, ask: Rule) -> Iterator[Call]:
+        """The command that an ask spells out, alone and behind each wrapper that a deny names."""
+        if literal := literal_of(ask):
+            yield bash(literal)
+            yield from (bash(f"{wrapper} {literal}") for wrapper in self._denied_wrappers)
+
+    @cached_property
+    def _denied_wrappers(self) -> list[str]:
+        wrappers = data.load("rules/shell.yaml")["wrappers"]
+        denies = (rule.content or "" for rule in self.other.rules if (rule.kind, rule.tool) == ("deny", "Bash"))
+        names = dict.fromkeys(content.partition(" ")[0].rstrip(":*") for content in denies)
+        return [name + " 5" * wrappers[name].get("operands", 0) for name in names if name in wrappers]
 
     def _with_parameter(self, rule: Rule) -> Iterator[Call]:
         inputs = parameter_inputs(rule) if rule.is_guard else []
@@ -115,5 +136,5 @@ def _contested(own: Permissions, other: Permissions, rule: Rule, tool: str, lang
 
 def _without_free_pass(command: str) -> Iterator[Call]:
     """An allow still matters where a command would otherwise run as read-only, or inside the sandbox."""
-    yield bash(f"CI=1 {command}")
+    yield bash(PREFIX + command)
     yield Call("Bash", {"command": command, "dangerouslyDisableSandbox": True})

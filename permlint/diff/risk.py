@@ -31,7 +31,9 @@ def lowered(risk: Risk) -> Risk:
 def telling_subjects(knowledge: Knowledge, permissions: Permissions, rule: Rule, tool: str) -> list[str]:
     """Dangerous commands or files that the rule may match, the worst first."""
     if tool == "Bash":
-        return [risk.command for risk in knowledge.risks(rule.content)]
+        risky = [risk.command for risk in knowledge.risks(rule.content)]
+        ends_in_word = re.fullmatch(r"([^*]*\w)\*", rule.content or "")
+        return risky + knowledge.longer_names(ends_in_word[1].split()) if ends_in_word else risky
     if tools.syntax_of(tool) == "path":
         return [*sensitive_files(permissions), permissions.absolute(".env")]
     return []

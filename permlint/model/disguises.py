@@ -1,8 +1,9 @@
 """Commands that an allow lets through, and that a guard reads as something else: `env rm x` as `rm x`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from permlint import data
@@ -19,22 +20,30 @@ class _Carriers(NamedTuple):
     """The allow rules under which a command can hide."""
 
     wrappers: list[Glob]  # `env *`, `A=* make`
-    folders: list[Glob]  # `/usr/bin/*`, `* --help`
+    any_program: list[Glob]  # `/usr/bin/*`, `* --help`
+    by_path: dict[str, list[Glob]]  # `/usr/bin/git *` under `git`
     ornate: list[tuple[str, str]]  # a command with quotes or several parts, and the same without quotes
 
 
-def disguised(permissions: Permissions, rule: Rule, thorough: bool = True) -> Iterator[Call]:
-    """Candidates for `decide` to judge. The far-fetched ones come only if `thorough`."""
+def disguised(
+    permissions: Permissions, rule: Rule, thorough: bool = True, examples: Sequence[str] = ()
+) -> Iterator[Call]:
+    """Calls for `decide` to judge, first with `examples` of the rule. The far-fetched if `thorough`."""
     own = permissions.reach(rule).get("Bash")
     if not isinstance(own, Glob) or rule.is_whole_tool:
         return
     carriers = _carriers(permissions)
+    if carriers.wrappers:
+        for command in (*examples, *islice(Region("Bash", (own,)).subjects(), 1)):
+            yield from _behind(" ", Glob((command,)), carriers.wrappers)
     yield from _behind(" ", own, carriers.wrappers)
     if thorough:
         anywhere = Glob(*[("", *pieces, "") for pieces in own.alternatives])
         yield from (bash(command) for command, unquoted in carriers.ornate if anywhere.matches(unquoted))
-        yield from _behind("/", own, carriers.wrappers + carriers.folders)
-        yield from _behind("=1 ", own, carriers.wrappers + carriers.folders)
+        start = own.prefix.partition(" ")[0]
+        named = [glob for name, globs in carriers.by_path.items() if name.startswith(start) for glob in globs]
+        yield from _behind("/", own, carriers.wrappers + carriers.any_program + named)
+        yield from _behind("=1 ", own, carriers.wrappers + carriers.any_program)
 
 
 def _behind(mark: str, own: Glob, carriers: list[Glob]) -> Iterator[Call]:
@@ -49,7 +58,7 @@ def _behind(mark: str, own: Glob, carriers: list[Glob]) -> Iterator[Call]:
 @lru_cache(maxsize=4)
 def _carriers(permissions: Permissions) -> _Carriers:
     wrappers = data.load("rules/shell.yaml")["wrappers"]
-    found = _Carriers([], [], [])
+    found = _Carriers([], [], {}, [])
     for rule in permissions.rules:
         allowed = permissions.reach(rule).get("Bash") if rule.kind == "allow" else None
         if not isinstance(allowed, Glob):
@@ -57,12 +66,10 @@ def _carriers(permissions: Permissions) -> _Carriers:
         first = allowed.prefix.partition(" ")[0]
         if program_of(first) in wrappers or "=" in first:
             found.wrappers.append(allowed)
-        elif (
-            "/" in first
-            or allowed.matches(first + "x")
-            or "*" in (rule.content or "").split(" ")[0].rstrip(":*")
-        ):
-            found.folders.append(allowed)
+        elif any(len(pieces) > 1 and " " not in pieces[0] for pieces in allowed.alternatives):
+            found.any_program.append(allowed)
+        elif "/" in first:
+            found.by_path.setdefault(program_of(first), []).append(allowed)
         for command in allowed.instances("example"):
             if re.search(r"""["'\\;&|`(\n]""", command):
                 found.ornate.append((command, re.sub(r"""["'\\]""", "", command)))

@@ -14,6 +14,7 @@ from permlint.model.subjects import fillers_for, shape_of
 _UNUSED_WORD = "zq7"  # a last filler, for a region that excludes all the believable ones
 _LONGEST_PAIR = 300  # letters of two patterns, past the start that they share
 _MOST_PATTERNS = 300
+_QUOTED = r"""(?<!\\)(?:'[^']*'?|"(?:[^"\\]|\\.)*"?)"""
 
 
 class Region(NamedTuple):
@@ -57,14 +58,14 @@ class Region(NamedTuple):
         return islice(self._texts(fillers, thorough), 1)
 
     def _excluder(self, subject: str) -> Language | None:
-        return next((one for one in self.outside if one.matches(subject)), None)
+        return next((one for one in self.outside if one.needle in subject and one.matches(subject)), None)
 
     def _commands(self, fillers: Sequence[str]) -> Iterator[str]:
-        """A star-only pattern escapes the others exactly when it does so with a fresh letter for each star."""
+        """A star-only pattern escapes the others just when it does so with a fresh letter for each star."""
         globs = [language for language in self.inside if isinstance(language, Glob)]
         patterns = reduce(_all_meetings, (glob.instances(FRESH) for glob in globs))
         escaping = [pattern for pattern in patterns if not self._excluder(pattern)]
-        natural = [_natural_fill(pattern, fillers[0]) for pattern in escaping]
+        natural = [_natural_fill(pattern, fillers[0], end) for end in ("", "-") for pattern in escaping]
         filled = [pattern.replace(FRESH, filler) for filler in fillers for pattern in escaping]
         for text in dict.fromkeys(natural + filled):
             if text and text == text.strip() and not self._excluder(text):
@@ -89,10 +90,19 @@ class Region(NamedTuple):
             needed.append(excluder)
 
 
-def _natural_fill(pattern: str, filler: str) -> str:
-    """A star that is glued to a word stands for nothing, or for a blank: `git push*--force*`."""
-    pattern = re.sub(rf"(?<=[^\W_]){FRESH}(?= |$)", "", pattern)
+def _natural_fill(pattern: str, filler: str, joint: str) -> str:
+    """A star that is glued to a word is a blank or nothing, as in `git push*--force*`, or follows `joint`."""
+    if FRESH not in pattern:
+        return pattern
+    pattern = re.sub(_QUOTED, _in_quotes, re.sub(f"{FRESH}+", FRESH, pattern))
+    pattern = re.sub(rf"(?<=[^\W_]){FRESH}(?= |$)", joint and joint + filler, pattern)
     return re.sub(rf"(?<=[^\W_]){FRESH}(?=[\w-])", " ", pattern).replace(FRESH, filler)
+
+
+def _in_quotes(quoted: re.Match[str]) -> str:
+    """A last star closes an open quote. In a closed one, `.*` was meant as a regex."""
+    text = quoted[0]
+    return text + text[0] if text.endswith(FRESH) else text.replace("." + FRESH, ".*")
 
 
 def _all_meetings(firsts: Sequence[str], seconds: Sequence[str]) -> Sequence[str]:

@@ -72,7 +72,7 @@ def _in_block(text: str, node: Node, keys: Sequence[str], items: Sequence[str]) 
     last = node
     while last.children and not _opens(text, last):
         last = last.children[-1]
-    end = len(text.rstrip()) if len(keys) == 2 else last.end
+    end = len(text.rstrip().removesuffix("\n...").rstrip()) if len(keys) == 2 else last.end
     line_end = len(text[:end] + text[end:].partition("\n")[0].removesuffix("\r"))
     indent = " " * (node.start - text.rfind("\n", 0, node.start) - 1)
     lines = [f"{'  ' * depth}{key}:" for depth, key in enumerate(keys)]

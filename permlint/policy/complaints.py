@@ -37,7 +37,7 @@ def first_complaint(top: Place, value: Any, schema: str) -> tuple[Place, str]:
     name = next((key for key in reversed(place.keys) if isinstance(key, str)), None)
     is_item = bool(place.keys) and isinstance(place.keys[-1], int)
     subject = "the file" if name is None else f"an item of `{name}`" if is_item else f"`{name}`"
-    return place, f"{subject} {_demand(error, part)}"
+    return place.key if error.instance is None else place, f"{subject} {_demand(error, part)}"
 
 
 def _demand(error: ValidationError, part: Any) -> str:

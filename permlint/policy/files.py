@@ -42,6 +42,8 @@ class YamlFile(Document):
         except (YAMLError, ValueError) as error:
             mark = getattr(error, "problem_mark", None)
             at = min(mark.index if mark else getattr(error, "position", 0), len(self.text.rstrip()))
+            if "\udc80" <= self.text[at : at + 1] <= "\udcff":  # a byte that did not decode
+                raise error_at(self, Node(at, at), "this is not UTF-8; save the file as UTF-8") from None
             cause = getattr(error, "problem", None) or "a character that YAML does not take"
             advice = "check the indentation, and put rules in quotes"
             raise error_at(self, Node(at, at), f"this is not YAML ({cause}); {advice}") from None

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from permlint.knowledge.arguments import is_flag
 from permlint.knowledge.base import Knowledge
+from permlint.knowledge.commands import Layer
 from permlint.knowledge.forms import Form
 from permlint.knowledge.operations import Way
 from permlint.model.call import Call, bash
@@ -51,13 +52,11 @@ class Operation:
     def _is_done_by(self, words: Sequence[str]) -> bool:
         if not self._has_effect:
             return any(way.is_done_by(words) for way in self._ways)
-        # A program's entries heed the harmless exceptions, such as `git restore --staged`. Where flags cannot
-        # move, a harmless one also chooses what the program does: `node --test` takes no `-e`.
+        # A program's entries heed the harmless exceptions, such as `git restore --staged`.
         return any(
             entry.form in way.forms
             for layer in self._commands.layers(words)
-            if layer.program
-            and not (layer.program.fixed_order and any(each.effect == "harmless" for each in layer.entries))
+            if not _is_in_harmless_mode(layer)
             for entry in layer.entries
             for way in self._ways
         )
@@ -91,6 +90,12 @@ class Operation:
                     if entry.effect == "harmless" and flag.argument and words[-1] in flag.names:
                         return " " + flag.argument
         return ""
+
+
+def _is_in_harmless_mode(layer: Layer) -> bool:
+    """Where flags cannot move, a harmless one chooses what the program does: `node --test` takes no `-e`."""
+    is_fixed = layer.program is not None and layer.program.fixed_order
+    return is_fixed and any(effect == "harmless" and form.flags for effect, form in layer.entries)
 
 
 def _may_do(glob: Glob, form: Form) -> bool:

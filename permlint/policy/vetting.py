@@ -15,7 +15,13 @@ from permlint.policy.files import YamlFile, check_format, error_at, unknown
 from permlint.settings.document import Document
 from permlint.settings.project import Project
 
-_VACUOUS = ("malformed-rule", "unknown-tool", "unchecked-path-rule", "unmatchable-pattern")
+_VACUOUS = (
+    "malformed-rule",
+    "unknown-tool",
+    "unchecked-path-rule",
+    "unmatchable-pattern",
+    "misanchored-path",
+)
 
 _Faults = Iterator[tuple[Place, str]]
 
