@@ -11,11 +11,12 @@ from permlint.action.inputs import Inputs
 from permlint.diff.change import Comparison
 from permlint.diff.compare import compare
 from permlint.diff.git import Revision
-from permlint.diff.sides import Side, revision_side, work_tree_side
-from permlint.linter import Options, lint_paths, lint_projects, report_of
+from permlint.diff.sides import revision_side, work_tree_side
+from permlint.linter import Options, Outcome, lint_paths, lint_projects, report_of
 from permlint.policy.setup import is_within, read_if_present, repository_of
 from permlint.report.locate import shown_path
 from permlint.report.result import Report, Result
+from permlint.settings.project import Project
 
 
 class Review(NamedTuple):
@@ -60,30 +61,38 @@ def review(inputs: Inputs, event: Event) -> Review:
     )
     base = find_base(event, inputs.base, inputs.token)
     if base is None:
+        report = report_of(lint_paths(inputs.paths, options), documented=True)
         is_first_commit = event.name == "push"
-        return _against({} if is_first_commit else None, inputs.paths, options)
+        changes = compare({}, work_tree_side(inputs.paths)) if is_first_commit else None
+        return Review(report, report.results, [], changes, [])
     with Revision(base.fork_point) as start, Revision(base.tip) as tip:
-        before = revision_side(start, inputs.paths, ())
         if not event.is_proposal or inputs.config_from == "head":
-            return _against(before, inputs.paths, options)
+            return _against(start, inputs.paths, options)
         files = BaseFiles(tip)
         options = options._replace(
             config=files.named(inputs.config), baseline=files.named(inputs.baseline), read=files.read
         )
-        return _against(before, inputs.paths, options)._replace(remarks=list(files.remarks()))
+        return _against(start, inputs.paths, options)._replace(remarks=list(files.remarks()))
 
 
-def _against(before: Side | None, paths: list[str], options: Options) -> Review:
-    report = report_of(lint_paths(paths, options), documented=True)
-    if before is None:
-        return Review(report, report.results, [], None, [])
+def _against(start: Revision, paths: list[str], options: Options) -> Review:
+    before = revision_side(start, paths)
+    report = report_of(_lint(start, paths, options), documented=True)
     known = Counter(map(_identity, report_of(lint_projects(list(before.values()), options)).results))
     new: list[Result] = []
     old: list[Result] = []
     for result in report.results:
         known[_identity(result)] -= 1
         (new if known[_identity(result)] < 0 else old).append(result)
-    return Review(report, new, old, compare(before, work_tree_side(paths, ())), [])
+    return Review(report, new, old, compare(before, work_tree_side(paths)), [])
+
+
+def _lint(start: Revision, paths: list[str], options: Options) -> list[Outcome]:
+    """A path whose last settings the change deletes is no bad input, and a policy still applies there."""
+    emptied = {path: revision_side(start, [path]) for path in paths if not work_tree_side([path])}
+    bare = [Project(project.root, []) for side in emptied.values() for project in side.values()]
+    outcomes = lint_paths([path for path in paths if not emptied.get(path)], options)
+    return outcomes + lint_projects(bare, options) if bare else outcomes
 
 
 def _identity(result: Result) -> tuple[str, ...]:

@@ -91,7 +91,9 @@ class Probes:
     @cached_property
     def _denied_wrappers(self) -> list[str]:
         wrappers = data.load("rules/shell.yaml")["wrappers"]
-        denies = (rule.content or "" for rule in self.other.rules if (rule.kind, rule.tool) == ("deny", "Bash"))
+        denies = (
+            rule.content or "" for rule in self.other.rules if (rule.kind, rule.tool) == ("deny", "Bash")
+        )
         names = dict.fromkeys(content.partition(" ")[0].rstrip(":*") for content in denies)
         return [name + " 5" * wrappers[name].get("operands", 0) for name in names if name in wrappers]
 

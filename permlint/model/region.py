@@ -75,9 +75,8 @@ class Region(NamedTuple):
         shape = shape_of(self.tool)
         # The name that one pattern ends in is a good filler for the folder of another.
         names = [text.rpartition("/")[2] for one in self.inside for text in one.instances(fillers[0])]
-        likely = (
-            text for filler in (*fillers, *names) for one in self.inside for text in one.instances(filler)
-        )
+        words = dict.fromkeys((*fillers, *names))
+        likely = (text for word in words for one in self.inside for text in one.instances(word))
         yield from (text for text in likely if self.has(text) and shape.matches(text))
         # Of many excluded languages few matter, so each joins the search only once it has been in the way.
         needed: list[Language] = []

@@ -120,11 +120,19 @@ def test_a_removed_deny_leads_the_summary_and_fails_on_request(repository):
     assert strict.annotations[0].startswith("::error ")
 
 
-def test_deleting_the_last_settings_file_is_a_widening(repository):
+@pytest.mark.parametrize("paths", [".", ".claude", SETTINGS])
+def test_deleting_the_last_settings_file_is_a_widening(repository, paths):
     repository.propose(GUARDED, {SETTINGS: None})
-    job = repository.run(paths=".claude")
+    job = repository.run(paths=paths)
     assert job.passed, job.log
-    assert int(job.outputs["widened"]) > 0
+    assert job.outputs["widened"] == "1"
+
+
+def test_deleting_the_settings_does_not_escape_the_policy(repository):
+    policy = {".permlint.yaml": "policy: [{id: secrets, must-deny: ['Read(.env)']}]\n"}
+    repository.propose({**GUARDED, **policy}, {SETTINGS: None})
+    job = repository.run(paths=".claude")
+    assert (job.passed, job.outputs["new-findings"]) == (False, "1"), job.log
 
 
 def test_a_path_that_neither_side_has_is_an_error(repository):
