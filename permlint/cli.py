@@ -1,5 +1,6 @@
 """The `permlint` command: picks a subcommand, and turns expected failures into exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -16,10 +17,12 @@ COMMANDS = {
     "init": "start a config",
     "rules": "list the checks, or document one",
 }
+_ALLOCATIONS_PER_COLLECTION = 100_000  # at the default of 700, collecting takes a tenth of a run
 
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     name = "lint"
     if arguments and arguments[0] in COMMANDS:
         name, *arguments = arguments

@@ -1,10 +1,12 @@
 """What the checks on grants have in common: the allow rules, and proof that one lets a command run."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from permlint.checks.api import Finding, Level
 from permlint.checks.inert import INERT
+from permlint.knowledge.commands import Risk
 from permlint.knowledge.programs import Effect
 from permlint.model.call import Witness, bash
 from permlint.model.command_pattern import CommandPattern, command_pattern
@@ -28,11 +30,14 @@ _DEEDS: dict[Effect, str] = {
 }
 
 
-def bash_allows(project: Project) -> Iterator[tuple[Rule, CommandPattern]]:
+@lru_cache(maxsize=1)
+def bash_allows(project: Project) -> list[tuple[Rule, CommandPattern]]:
     """The allow rules for some commands, as opposed to the whole tool."""
-    for rule in project.rules:
-        if rule.kind == "allow" and rule.tool == "Bash" and rule.content and rule.content != "*":
-            yield rule, command_pattern(rule.content)
+    return [
+        (rule, command_pattern(rule.content))
+        for rule in project.rules
+        if rule.kind == "allow" and rule.tool == "Bash" and rule.content and rule.content != "*"
+    ]
 
 
 def first_allowed(project: Project, rule: Rule, commands: Iterable[str]) -> str | None:
@@ -63,15 +68,19 @@ class Harm(NamedTuple):
 
 def harms(project: Project, levels: Mapping[Effect, Level]) -> Iterator[Harm]:
     """For each allow rule, the worst of these effects that no guard takes."""
-    for rule, pattern in bash_allows(project):
-        risks = {
-            command: effect
-            for effect, command in project.knowledge.risks(rule.content)[::-1]
-            if effect in levels
-        }
+    for rule, pattern, known in _risky_allows(project):
+        risks = {command: effect for effect, command in reversed(known) if effect in levels}
         if risks and (command := first_allowed(project, rule, reversed(risks))):
             effect = risks[command]
             message = f"`{rule.text}` lets Claude {_DEEDS[effect]} unasked"
             is_exact = pattern.form == "exact"
             level = "note" if is_exact and effect != "wipes-disk" else levels[effect]
             yield Harm(rule, level, message if is_exact else f"{message}, as in `{command}`", command)
+
+
+@lru_cache(maxsize=1)
+def _risky_allows(project: Project) -> list[tuple[Rule, CommandPattern, Sequence[Risk]]]:
+    risks_of = project.knowledge.risks
+    return [
+        (rule, pattern, risks) for rule, pattern in bash_allows(project) if (risks := risks_of(rule.content))
+    ]

@@ -49,11 +49,13 @@ def _unguarded(
     project: Project, guard: Rule, operation: str | None, spellings: Sequence[Spelling], skills: list[Rule]
 ) -> Iterator[Escape]:
     permissions, wants_gap = project.intended, guard.kind == "deny"
+    needs_a_rule = False  # once one spelling is stopped for want of an allow, so is each that has none
     for spelling in spellings:
-        call = bash(command := spelling.command)
-        if any(rule.is_guard for rule in permissions.matching("Bash", command)):
+        matched = permissions.matching("Bash", command := spelling.command)
+        if any(rule.is_guard for rule in matched) or (needs_a_rule and not matched and not skills):
             continue
-        decision = decide(permissions, call)
+        decision = decide(permissions, call := bash(command))
+        needs_a_rule = needs_a_rule or decision.cause == "no-rule"
         for skill in skills if decision.verdict != "allow" else ():
             if command_pattern(skill.content or "*").language.matches(command):
                 decision = decide(project.permissions_for(skill), call)

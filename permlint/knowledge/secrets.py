@@ -1,8 +1,8 @@
 """Finding and masking secrets, in rules, commands, messages and raw source lines alike."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from permlint import data
@@ -29,7 +29,8 @@ def mask(text: str) -> str:
     return "".join(pieces) + text[done:]
 
 
-def find(text: str) -> list[Secret]:
+@lru_cache(maxsize=256)
+def find(text: str) -> Sequence[Secret]:
     """The secrets in `text`, in order and without overlaps."""
     secrets: list[Secret] = []
     for secret in sorted(_candidates(text), key=lambda found: found.start):

@@ -19,14 +19,12 @@ class Part(NamedTuple):
     is_telling: bool = False  # without it the command would be another operation
 
 
-class Spelling(NamedTuple):
-    parts: tuple[Part, ...]
-    has_extra: bool = False  # it has a flag that the operation does not need
-    has_option: bool = False  # it has an option before the subcommand
-
-    @property
-    def command(self) -> str:
-        return " ".join(part.text for part in self.parts)
+class Spelling:
+    def __init__(self, parts: tuple[Part, ...], has_extra: bool = False, has_option: bool = False) -> None:
+        self.parts = parts
+        self.has_extra = has_extra  # it has a flag that the operation does not need
+        self.has_option = has_option  # it has an option before the subcommand
+        self.command = " ".join([part.text for part in parts])
 
     @property
     def probe(self) -> str:

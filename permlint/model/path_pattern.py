@@ -37,7 +37,20 @@ def path_language(
 ) -> Language:
     """The absolute paths that a rule matches, less those that the `!` rules after it take out."""
     anchor, subtree = _subtree(content, allows, exemptions)
-    return Under(anchor_folder(anchor, scope, site).lower(), subtree)
+    return _under(anchor_folder(anchor, scope, site).lower(), subtree)
+
+
+def without_common_folder(languages: Sequence[Language]) -> Sequence[Language]:
+    """Patterns that start from one folder compare alike wherever that is, so move them to the root."""
+    paths = [one for one in languages if isinstance(one, Under)]
+    if len(paths) < len(languages) or any(one.folder != paths[0].folder for one in paths):
+        return languages
+    return [_under("/", one.paths) for one in paths]
+
+
+@lru_cache(maxsize=1 << 13)
+def _under(folder: str, paths: Language) -> "Under":
+    return Under(folder, paths)
 
 
 @lru_cache(maxsize=1 << 13)

@@ -14,6 +14,8 @@ from permlint.model.rule import Rule
 
 MODES = ("default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions")
 
+_MOST_REMEMBERED = 5000
+
 _Entry = tuple[int, Rule, Language]
 
 
@@ -32,6 +34,7 @@ class Permissions:
         mode = mode or self.setting("permissions", "defaultMode")
         self.mode: str = mode if mode in MODES else "default"
         self._indexes: dict[str, LanguageIndex[_Entry]] = {}
+        self._matched: dict[tuple[str, str], list[Rule]] = {}
 
     def with_rules(self, rules: Iterable[Rule]) -> "Permissions":
         return Permissions(rules, self.site, self.settings, self.mode)
@@ -73,10 +76,14 @@ class Permissions:
         )
 
     def matching(self, tool: str, subject: str) -> list[Rule]:
-        """The rules of every kind that match a subject of this tool, in the order they were given."""
-        subject = tools.fold(tool, subject)
-        found = [entry for entry in self._index(tool).candidates(subject) if entry[2].matches(subject)]
-        return [entry[1] for entry in sorted(found)]
+        """The rules of every kind that match a subject of this tool, in the order given. Do not change it."""
+        if (known := self._matched.get((tool, subject))) is None:
+            if len(self._matched) > _MOST_REMEMBERED:
+                self._matched.clear()
+            folded = tools.fold(tool, subject)
+            found = [entry for entry in self._index(tool).candidates(folded) if entry[2].matches(folded)]
+            known = self._matched[tool, subject] = [entry[1] for entry in sorted(found)]
+        return known
 
     def near(self, tool: str, language: Language) -> list[tuple[Rule, Language]]:
         """The rules that may share a subject with a language, each with its own."""

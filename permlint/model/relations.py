@@ -1,9 +1,11 @@
 """Comparing rules by the calls they match. Cover is claimed only where it is proved."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from permlint.model.call import Call
 from permlint.model.language import Glob, Language
+from permlint.model.path_pattern import without_common_folder
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Kind, Rule
 from permlint.model.search import Undecided, generic_instances, texts
@@ -109,8 +111,13 @@ def _fewest(
 
 
 def _is_covered(tool: str, own: Language, others: list[Language]) -> bool:
+    return own in others or _leaves_nothing(shape_of(tool), *without_common_folder([own, *others]))
+
+
+@lru_cache(maxsize=1 << 13)
+def _leaves_nothing(shape: Language, own: Language, *others: Language) -> bool:
     try:
-        return own in others or next(texts([own], others, shape_of(tool)), None) is None
+        return next(texts([own], others, shape), None) is None
     except Undecided:
         return False
 
