@@ -1,4 +1,4 @@
-from permlint.cli import main
+from permlint.cli import run
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(run())

@@ -20,9 +20,16 @@ COMMANDS = {
 _ALLOCATIONS_PER_COLLECTION = 100_000  # at the default of 700, collecting takes a tenth of a run
 
 
+def run() -> int:
+    """The entry point of the process."""
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    status = main()
+    gc.freeze()  # spares the interpreter a last collection of everything
+    return status
+
+
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     name = "lint"
     if arguments and arguments[0] in COMMANDS:
         name, *arguments = arguments

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from permlint.checks.api import LEVELS, Check, Fix
 from permlint.checks.engine import Raised, run_checks
-from permlint.checks.registry import ALWAYS, all_checks, known_check
+from permlint.checks.registry import ALWAYS, all_checks, checks_for, known_check
 from permlint.model.place import Scope
 from permlint.parallel import in_parallel
 from permlint.policy.setup import Setup, Setups, read_if_present
@@ -46,7 +46,7 @@ class Outcome(NamedTuple):
     counts: Counter[str]
     patch: str = ""
     tally: "Tally | None" = None
-    checks: Mapping[str, Check] = {}  # only in the outcome that ends a run
+    checks: Mapping[str, Check] = {}  # those of the configs, in the outcome that ends a run
     baselines: Sequence[str] = ()  # likewise: the files that were written
 
 
@@ -75,7 +75,9 @@ def report_of(outcomes: Iterable[Outcome], documented: bool = False) -> Report:
         return Report(results, dict(counts), {})
     from permlint.report.reference import check_doc
 
-    return Report(results, dict(counts), {name: check_doc(check) for name, check in checks.items()})
+    return Report(
+        results, dict(counts), {name: check_doc(check) for name, check in (checks or all_checks()).items()}
+    )
 
 
 def fails(report: Report, fail_on: str) -> bool:
@@ -91,11 +93,11 @@ def _lint_all(
     projects: Sequence[Target | Project], options: Options, setups: Setups, context: Sequence[Document]
 ) -> list[Outcome]:
     jobs = [(project, setups.of(project.root)) for project in projects]
-    checks = dict(all_checks())
+    checks: dict[str, Check] = {}
     for setup in {setup.config.path: setup for _, setup in jobs if setup.config}.values():
         checks |= setup.checks()
     for name in (*options.select, *options.ignore):
-        known_check(name, checks)
+        known_check(name, checks or all_checks())
     # The reading is done, and a caller's `read` may not survive the way to another process.
     work = partial(_lint_one, context=context, options=options._replace(read=read_if_present))
     outcomes = in_parallel(work, jobs, "Linting")
@@ -119,7 +121,7 @@ def _conclude(runs: "list[tuple[Setup, Tally]]", options: Options, setups: Setup
 def _lint_one(job: tuple[Target | Project, Setup], context: Sequence[Document], options: Options) -> Outcome:
     given, setup = job
     project = setup.applied_to(given if isinstance(given, Project) else load_project(given, context))
-    lint = _Lint(setup, options)
+    lint = _Lint(project, setup, options)
     counts, patch = Counter(files=len(project.documents)), ""
     if options.fixes:
         project, counts["fixed"], patch = lint.fix(project)
@@ -132,9 +134,10 @@ def _lint_one(job: tuple[Target | Project, Setup], context: Sequence[Document], 
 class _Lint:
     """The checks, as one setup and the options shape them."""
 
-    def __init__(self, setup: Setup, options: Options) -> None:
+    def __init__(self, project: Project, setup: Setup, options: Options) -> None:
         self.setup, self.options = setup, options
-        self.checks = setup.checks()
+        # A fix can add a key, and a suppression can name any check.
+        self.checks = setup.checks() if any(setup) or options.fixes else checks_for(project)
         self.selected = [
             name for name in self.checks if name == ALWAYS or options.selects(*setup.names_of(name))
         ]

@@ -7,6 +7,7 @@ from permlint.checks.api import Check
 from permlint.checks.inert import nearest
 from permlint.checks.plugins import checks_in, plugin_checks
 from permlint.errors import PermlintError
+from permlint.settings.project import Project
 
 # Modules of this package. Every check that one defines is picked up.
 FAMILIES = (
@@ -26,33 +27,46 @@ FAMILIES = (
     "exposure",
     "sensitive",
     "risky_settings",
-    "sandbox",
-    "hook_matchers",
-    "hook_fields",
-    "hook_scripts",
-    "hook_commands",
-    "hook_dangers",
     "configured",
 )
+# These are about one key, and are not even imported for a project whose files lack it.
+FAMILIES_BY_KEY = {
+    "sandbox": ("sandbox",),
+    "hooks": ("hook_matchers", "hook_fields", "hook_scripts", "hook_commands", "hook_dangers"),
+}
 
 # A file that was not examined must not pass as clean, so no selection or baseline hides this check.
 ALWAYS = "oversized-file"
 
 
 @cache
-def builtin_checks() -> dict[str, Check]:
-    modules = [__import__(f"permlint.checks.{name}", fromlist=["*"]) for name in FAMILIES]
+def builtin_checks(keys: tuple[str, ...] = tuple(FAMILIES_BY_KEY)) -> dict[str, Check]:
+    names = [*FAMILIES, *(name for key in keys for name in FAMILIES_BY_KEY[key])]
+    modules = [__import__(f"permlint.checks.{name}", fromlist=["*"]) for name in names]
     return {check.id: check for module in modules for check in checks_in(module)}
 
 
 @cache
 def all_checks() -> dict[str, Check]:
     checks = dict(builtin_checks())
-    for plugin, check in plugin_checks():
+    for plugin, check in _plugin_checks():
         if check.id in checks:
             raise PermlintError(f"the plug-in {plugin} defines `{check.id}`, and another check has that id")
         checks[check.id] = check
     return checks
+
+
+def checks_for(project: Project) -> dict[str, Check]:
+    """The checks that can find anything in this project."""
+    if _plugin_checks():
+        return all_checks()
+    written = {key for document in project.documents for key in document.value}
+    return builtin_checks(tuple(key for key in FAMILIES_BY_KEY if key in written))
+
+
+@cache
+def _plugin_checks() -> list[tuple[str, Check]]:
+    return list(plugin_checks())
 
 
 def known_check(name: str, checks: Mapping[str, Check]) -> Check:

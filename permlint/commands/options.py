@@ -1,18 +1,21 @@
 """What the subcommands' command lines have in common."""
 
 import argparse
-import textwrap
+from functools import partial
 
+from permlint.report.terminal import wrap
 from permlint.settings.discover import context_files
 from permlint.settings.document import Document
+
+_WIDTH = 78
 
 
 def new_parser(name: str, description: str | None, epilog: str) -> argparse.ArgumentParser:
     return argparse.ArgumentParser(
         prog=f"permlint {name}".strip(),
-        description=textwrap.fill(description or "", 78),
+        description="\n".join(wrap(" ".join((description or "").split()), _WIDTH)),
         epilog=epilog,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=_WIDTH),
         allow_abbrev=False,
     )
 

@@ -8,7 +8,6 @@ from permlint.errors import PermlintError
 from permlint.settings.disk import read_bytes
 from permlint.settings.document import Document
 from permlint.settings.edit import Edit, Remove
-from permlint.settings.splice import rewrite
 
 
 def can_edit(document: Document, edits: Sequence[Edit]) -> bool:
@@ -29,6 +28,8 @@ def edited(document: Document, edits: Sequence[Edit]) -> Document:
     if not can_edit(document, edits):
         cause = document.refusal or (f"it has {document.fault.cause}" if document.fault else "it is not JSON")
         raise PermlintError(f"cannot edit {document.path}: {cause}")
+    from permlint.settings.splice import rewrite
+
     source = document if document.text.strip() else document.with_text("{}\n")
     try:
         return _reparsed(document, rewrite(source.text, source.tree, edits))

@@ -2,14 +2,13 @@
 
 import re
 
-import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node, Parser
 
 from permlint import data
+from permlint.model.shell.grammar import BASH
 from permlint.model.shell.line import PARSE_ERROR, QUOTED, Command, Line, Obstacle, Redirect
 from permlint.model.shell.words import Words, text_of
 
-_BASH = Language(tree_sitter_bash.language())
 _SEQUENCES = ("list", "pipeline", "negated_command")
 _UNFOLLOWED = {
     "subshell": Obstacle("syntax", "a subshell", spellable=False),
@@ -23,9 +22,9 @@ _OPERATORS = ("&&", "||", ";", "|", "|&", "&", "if", "while", "until", "case")
 
 def read_line(text: str, home: str) -> Line:
     source = text.encode(errors="replace")
-    root = Parser(_BASH).parse(source).root_node
+    root = Parser(BASH).parse(source).root_node
     # Claude Code lets a single quote that is never closed run to the end of the line.
-    if root.has_error and not (closed := Parser(_BASH).parse(source + b"'").root_node).has_error:
+    if root.has_error and not (closed := Parser(BASH).parse(source + b"'").root_node).has_error:
         root = closed
     reader = _Reader(source, home)
     reader.walk(root)
