@@ -45,8 +45,9 @@ class Adviser:
 
     def advice(self, extra: Rule) -> Advice:
         if defeat := self.defeat(extra):
-            is_stricter = extra.kind == "deny" and not extra.is_exemption
-            return Advice("keep" if is_stricter else "remove", defeat)
+            if extra.kind == "deny" and not extra.is_exemption:
+                return Advice("keep", f"a deny is seldom an accident, though {defeat}")
+            return Advice("remove", defeat)
         if cover := covering(self._alone, extra, KINDS[: KINDS.index(extra.kind) + 1]):
             return Advice(
                 "remove", f"it changes nothing: the policy has `{cover[0].text}` in {cover[0].kind}"

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from permlint.knowledge.arguments import is_flag
+from permlint.knowledge.arguments import is_flag, split
 from permlint.knowledge.base import Knowledge
 from permlint.knowledge.commands import Layer
 from permlint.knowledge.forms import Form
 from permlint.knowledge.operations import Way
 from permlint.model.call import Call, bash
 from permlint.model.command_pattern import command_pattern, single_spaced
+from permlint.model.decide import decide
 from permlint.model.disguises import disguised
 from permlint.model.language import Glob
 from permlint.model.permissions import Permissions
@@ -19,7 +20,7 @@ from permlint.model.shell.syntax import parse
 
 class Operation:
     def __init__(self, knowledge: Knowledge, name: str) -> None:
-        self._commands = knowledge.commands
+        self._knowledge, self._commands = knowledge, knowledge.commands
         self._ways = knowledge.ways(name)
         self._spellings = [spelling for way in self._ways for spelling in way.spellings]
         self._has_effect = "effect" in knowledge.operations[name]
@@ -29,16 +30,28 @@ class Operation:
         commands = [each.command for each in self._spellings] + [each.probe for each in self._spellings]
         return map(bash, dict.fromkeys(commands))
 
-    def unusual_calls(self, permissions: Permissions, kinds: Sequence[Kind]) -> Iterator[Call]:
-        """What only the rules of these kinds suggest: their own operands, or the wrappers that they allow."""
-        commands: list[str] = []
-        for rule in permissions.rules:
-            if rule.tool == "Bash" and rule.content and rule.kind in kinds:
-                commands += self._completions(rule.content)
+    def completed_calls(self, permissions: Permissions, kinds: Sequence[Kind]) -> Iterator[Call]:
+        """The spellings with the operands that rules of these kinds name."""
+        rules = [rule for rule in permissions.rules if rule.tool == "Bash" and rule.kind in kinds]
+        for rule in rules:
+            commands = (each for each in dict.fromkeys(self._completions(rule.content or "")) if split(each))
+            for call in map(bash, filter(self.is_done_by, commands)):
+                yield call
+                if decide(permissions, call).verdict == "allow":
+                    break  # one is enough to blame the rule
+
+    def wrapped_calls(self, permissions: Permissions, carriers: Permissions) -> Iterator[Call]:
+        """For each allow among `carriers`, a spelling that gets through in disguise: `env git push -f`."""
         for spelling in self._spellings:
-            guard = parse_rule(write_rule("Bash", spelling.command), "deny")
-            commands += (call.input["command"] for call in disguised(permissions, guard))
-        return map(bash, filter(self.is_done_by, dict.fromkeys(commands)))
+            plain = parse_rule(write_rule("Bash", spelling.command), "deny")
+            if any(rule.is_guard for rule in permissions.matching("Bash", spelling.command)):
+                continue  # a guard sees through the disguise
+            for call in disguised(carriers, plain):
+                decision = decide(permissions, call)
+                rule = decision.rule if decision.verdict == "allow" else None
+                if rule in carriers.rules and self.is_done_by(call.input["command"]):
+                    carriers = carriers.with_rules(other for other in carriers.rules if other != rule)
+                    yield call
 
     def guard_for(self, command: str) -> str | None:
         """A rule that catches a command, if it is one of the known spellings."""
@@ -63,10 +76,14 @@ class Operation:
 
     def _completions(self, content: str) -> Iterator[str]:
         """The commands of a rule that names the program, those with the usual number of operands first."""
+        pattern = command_pattern(content)
+        glob = pattern.language
+        if pattern.form != "exact" and not set("|&;").isdisjoint(content):
+            return  # such an allow matches no line of several commands
         for way in self._ways:
             forms = [form for form in way.forms if any(name in content for name in form.programs)]
-            glob = command_pattern(content).language
             if any(_may_do(glob, form) for form in forms):
+                yield from (risk.command for risk in self._knowledge.risks(content))
                 texts = (text for filler in self._fillers(glob, way) for text in glob.instances(filler))
                 commands = [single_spaced(text).strip() for text in texts]
                 usual = _plain_words(forms[0].example)
@@ -95,7 +112,8 @@ class Operation:
 def _is_in_harmless_mode(layer: Layer) -> bool:
     """Where flags cannot move, a harmless one chooses what the program does: `node --test` takes no `-e`."""
     is_fixed = layer.program is not None and layer.program.fixed_order
-    return is_fixed and any(effect == "harmless" and form.flags for effect, form in layer.entries)
+    is_harmless = any(effect == "harmless" and form.flags for effect, form in layer.entries)
+    return is_fixed and (is_harmless or "--version" in layer.arguments.words[:1])
 
 
 def _may_do(glob: Glob, form: Form) -> bool:

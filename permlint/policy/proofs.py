@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from permlint.knowledge.base import Knowledge
@@ -37,7 +38,8 @@ def _suspects(permissions: Permissions, knowledge: Knowledge, wanted: Expectatio
         if wanted.demand == "must-allow":
             return operation.usual_calls()
         kinds: tuple[Kind, ...] = ("allow", "ask") if wanted.demand == "must-deny" else ("allow",)
-        return chain(operation.usual_calls(), operation.unusual_calls(permissions, kinds))
+        wrapped = operation.wrapped_calls(permissions, _carriers(permissions))
+        return chain(operation.usual_calls(), operation.completed_calls(permissions, kinds), wrapped)
     # As an ask, a pattern reaches just the tools that it names: a Read deny would take in edits too.
     pattern = parse_rule(wanted.text, "ask")
     if wanted.demand == "must-allow":
@@ -72,4 +74,16 @@ def _below_file(rule: Rule) -> list[Rule]:
 def _in_disguise(permissions: Permissions, pattern: Rule) -> Iterator[Call]:
     """Commands such as `env rm x`, which the pattern would stop if it were a deny rule."""
     alone = Permissions([pattern._replace(kind="deny")], permissions.site)
-    return (call for call in disguised(permissions, pattern) if decide(alone, call).verdict == "deny")
+    calls = disguised(_carriers(permissions), pattern)
+    return (call for call in calls if decide(alone, call).verdict == "deny")
+
+
+@lru_cache(maxsize=4)
+def _carriers(permissions: Permissions) -> Permissions:
+    """The rules that can run a program in disguise. What `./scripts/*` or `ls*` runs is another program."""
+
+    def names_another(content: str) -> bool:
+        start, star, _ = content.removesuffix(":*").partition(" ")[0].partition("*")
+        return bool(start and star) and "=" not in start and not start.endswith("bin/")
+
+    return permissions.with_rules(rule for rule in permissions.rules if not names_another(rule.content or ""))

@@ -18,7 +18,7 @@ def ask_about(questions: Sequence[Question]) -> Iterator[tuple[Rule, Choice]]:
     """Where the input ends, the remaining rules are kept."""
     colour = wants_colour(sys.stdout)
     print(f"The file has {count(len(questions), 'rule')} that the policy lacks.")
-    print("Enter takes the recommendation, and a capital letter answers for all that are left.")
+    print("Enter takes the recommendation. A capital letter answers for all that are left.")
     for_all: Choice | None = None
     for number, (rule, advice, options) in enumerate(questions, 1):
         choice = for_all
@@ -26,7 +26,7 @@ def ask_about(questions: Sequence[Question]) -> Iterator[tuple[Rule, Choice]]:
             recommended = advice.choice if advice.choice in options else "keep"
             title = printable(mask(f"{rule.kind} {rule.text}"))
             print(f"\n{number}/{len(questions)} {paint(title, 'bold', colour)}")
-            print("\n".join(wrap(mask(f"recommended: {recommended}, as {advice.reason}"), columns(), "  ")))
+            print("\n".join(wrap(mask(f"recommended: {recommended} ({advice.reason})"), columns(), "  ")))
             choice, is_for_all = _answer(options, recommended)
             for_all = choice if is_for_all else None
         yield rule, choice if choice in options else "keep"
