@@ -28,6 +28,9 @@ def main(argv: list[str]) -> int:
     base, head = _sides(arguments, context_of(arguments))
     if not base and not head:
         raise PermlintError("no Claude Code settings on either side")
+    for path in arguments.path or ():
+        if not any(_are_nested(path, name) for name in (*base, *head)):
+            raise PermlintError(f"no Claude Code settings in {path} on either side")
     comparison = compare(base, head)
     sys.stdout.write(render(comparison, arguments.format, wants_colour(sys.stdout)))
     return int(comparison.fails)
@@ -61,9 +64,8 @@ def _sides(arguments: argparse.Namespace, context: Sequence[Document]) -> tuple[
     elif head is not None and _is_path(head) and not os.path.relpath(head).startswith(".."):
         paths, head = [os.path.normpath(os.path.join(head, path)) for path in paths], None
     before = _revision(base, paths, context, scope)
-    return before, work_tree_side(paths, context, scope) if head is None else _side(
-        head, paths, context, scope
-    )
+    after = work_tree_side(paths, context, scope) if head is None else _side(head, paths, context, scope)
+    return before, after
 
 
 def _side(name: str, paths: list[str], context: Sequence[Document], scope: Scope | None) -> Side:
@@ -85,6 +87,11 @@ def _ends_of(span: str) -> tuple[str, str | None]:
 
     start, dots, end = span.partition("..." if "..." in span else "..")
     return merge_base(start, end or "HEAD") if dots == "..." else start, end or None
+
+
+def _are_nested(*paths: str) -> bool:
+    shorter, longer = sorted((os.path.join(os.path.abspath(path), "") for path in paths), key=len)
+    return longer.startswith(shorter)
 
 
 def _is_path(name: str) -> bool:

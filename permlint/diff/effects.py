@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from permlint.checks.unmatchable import flaw_in
 from permlint.diff.change import RISKS
-from permlint.diff.probes import Probes
+from permlint.diff.probes import PREFIX, Probes
 from permlint.diff.risk import Rating, lowered, rate
 from permlint.knowledge.base import Knowledge
 from permlint.model.call import ACCESS, Call, Verdict
@@ -107,6 +107,8 @@ class Effects:
         if other == own or (self._rules_alone and decide(self._rules_alone, call).verdict == other):
             return None
         rating = rate(self.knowledge, self.own, rule, call)
+        if not rating.effect and _is_prefixed(rule, call):
+            rating = rating._replace(effect="without the variable, the command needs no rule")
         if "allow" not in (own, other):
             rating = rating._replace(risk=lowered(rating.risk))
         return Effect(call, own, other, rating)
@@ -122,3 +124,7 @@ class Effects:
             }
 
         return None if bearing(self.own) == bearing(self.other) else self.other.with_rules(self.own.rules)
+
+
+def _is_prefixed(rule: Rule, call: Call) -> bool:
+    return str(call.input.get("command")).startswith(PREFIX) and not (rule.content or "").startswith(PREFIX)

@@ -12,6 +12,7 @@ from permlint.model.search import FRESH, Undecided, texts
 from permlint.model.subjects import fillers_for, shape_of
 
 _UNUSED_WORD = "zq7"  # a last filler, for a region that excludes all the believable ones
+_ELSEWHERE = "/tmp/example"  # for a pattern that is every path
 _LONGEST_PAIR = 300  # letters of two patterns, past the start that they share
 _MOST_PATTERNS = 300
 _QUOTED = r"""(?<!\\)(?:'[^']*'?|"(?:[^"\\]|\\.)*"?)"""
@@ -75,14 +76,15 @@ class Region(NamedTuple):
         shape = shape_of(self.tool)
         # The name that one pattern ends in is a good filler for the folder of another.
         names = [text.rpartition("/")[2] for one in self.inside for text in one.instances(fillers[0])]
-        words = dict.fromkeys((*fillers, *names))
+        words = dict.fromkeys((*fillers, *names, _ELSEWHERE))
         likely = (text for word in words for one in self.inside for text in one.instances(word))
         yield from (text for text in likely if self.has(text) and shape.matches(text))
         # Of many excluded languages few matter, so each joins the search only once it has been in the way.
         needed: list[Language] = []
-        while (
-            thorough and (text := next(texts(self.inside, needed, shape, (_UNUSED_WORD,)), None)) is not None
-        ):
+        while thorough:
+            text = next(filter(shape.matches, texts(self.inside, needed, shape, (_UNUSED_WORD,))), None)
+            if text is None:
+                return
             if not (excluder := self._excluder(text)):
                 yield text
                 return
