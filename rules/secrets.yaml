@@ -20,8 +20,9 @@ fragments:
   flag: '(?<![\w-])--?(?!no-|ask-)[a-z-]{0,24}'
   random: '(?=[\w+/=.~!@#%^-]{0,40}\d|[A-Za-z]{20})'
 
-# A pattern is tried only on text that holds one of its triggers, whatever the case. The secret is
-# the last group that matched, or else the whole match. `grade` says when it is surely a real one:
+# A pattern is tried only on the lines that hold one of its triggers, whatever the case; if it is
+# `multiline`, on all that follows too. The secret is the last group that matched, or else the whole match.
+# `grade` says when it is surely a real one:
 #   issued    always, for the shape is proof enough
 #   token     when it looks generated
 #   password  unless it is a plain word or a throw-away default
@@ -29,6 +30,7 @@ shapes:
   - kind: a private key
     grade: issued
     triggers: [private key]
+    multiline: true
     pattern: '-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\{1,7}[nr]){0,8}([A-Za-z0-9+/]{16}[A-Za-z0-9+/=\s\\]*)'
   - kind: a GitHub token
     grade: issued
@@ -109,8 +111,8 @@ shapes:
 
   - kind: a password
     grade: password
-    triggers: [pass, pw]
-    pattern: '(?i)<password>(?:<assigned>|: {1,3}<random><bare>)'
+    triggers: [pass, _pw, ';pw']
+    pattern: '(?i:<password>)(?:<assigned>|: {1,3}<random><bare>)'
   - kind: a password
     grade: password
     triggers: [pass]
@@ -146,7 +148,7 @@ shapes:
   - kind: a token
     grade: token
     triggers: &token [token, secret, key, credential, _auth, _pat]
-    pattern: '(?i)<token>(?:<assigned>|(?:: {1,3}|(?<=-key):|(?<=-token):)<random><bare>)'
+    pattern: '(?i:<token>)(?:<assigned>|(?:: {1,3}|(?i:(?<=-key):|(?<=-token):))<random><bare>)'
   - kind: a token
     grade: token
     triggers: *token

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from permlint.checks.api import Finding, Fix, check
 from permlint.checks.hook_common import command_handlers, hook, in_plugin, inert_level
@@ -62,6 +63,11 @@ def _instead_of(name: str, project: Project, handler: Handler) -> str | None:
         return "only a plugin's hooks have it: start from `$CLAUDE_PROJECT_DIR`" if is_misplaced else None
     if name == "CLAUDE_ENV_FILE" and handler.event not in FACTS["events_with_env_file"]:
         return "move this to a SessionStart hook"
+    return _instead_of_input(name)
+
+
+@lru_cache(maxsize=1 << 10)
+def _instead_of_input(name: str) -> str | None:
     for field, patterns in FACTS["unset_variables"].items():
         spellings = (name.upper(), name.upper().removeprefix("CLAUDE_"))
         if any(Glob(pattern.split("*")).matches(spelling) for pattern in patterns for spelling in spellings):

@@ -117,6 +117,8 @@ class Commands:
 
     def risks(self, content: str) -> tuple[Risk, ...]:
         pattern = command_pattern(content)
+        if re.fullmatch(r"[\w-]+", first := content.partition(" ")[0]) and not self.program(first):
+            return ()
         if pattern.form == "exact":
             return tuple(
                 Risk(effect, content) for effect in self.effects(content) or () if effect not in OPEN_ENDED

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from permlint.knowledge.arguments import Arguments, is_flag, split
@@ -52,8 +53,8 @@ class Way:
             return False
         return any(
             glob.matches(spelling.probe) and not glob.matches(spelling.lookalike)
-            for spelling in self.spellings
-            if not spelling.has_extra and not spelling.has_option
+            for form in self.forms
+            for spelling in takewhile(_is_usual, spell(form, self._program(form)))
         )
 
     def _program(self, form: Form) -> Program:
@@ -99,6 +100,10 @@ class Operations:
                 for program in {program for line in lines_of(lines) for program in programs_of(line)}:
                     index.setdefault(program, []).append((name, lines))
         return index
+
+
+def _is_usual(spelling: Spelling) -> bool:
+    return not spelling.has_extra and not spelling.has_option
 
 
 def lines_of(lines: str | list[str]) -> list[str]:

@@ -42,10 +42,10 @@ def find(text: str) -> Sequence[Secret]:
 
 
 def _candidates(text: str) -> Iterator[Secret]:
-    lowered = text.lower()
-    for number in sorted({number for trigger, number in _triggers() if trigger in lowered}):
+    text = text.replace("\\\n", "  ")  # a command that is continued on the next line
+    for number, *stretch in _suspects(text):
         shape = _knowledge()["shapes"][number]
-        for match in _regex(shape["pattern"]).finditer(text):
+        for match in _regex(shape["pattern"]).finditer(text, *stretch):
             written = match[match.lastindex or 0]
             value = written.rstrip(_CLOSING)
             if value and not _regex(_knowledge()["stand_in"]).search(value):
@@ -54,6 +54,21 @@ def _candidates(text: str) -> Iterator[Secret]:
                 yield Secret(
                     start, start + len(value), shape["kind"], _is_real(value, shape["grade"], nearby)
                 )
+
+
+def _suspects(text: str) -> list[tuple[int, int, int]]:
+    """Each shape with the start and end of a line that holds one of its triggers."""
+    lowered = text.replace("\u0130", "I").lower()  # that one letter grows when it is lowered
+    found = set()
+    for trigger, number in [pair for pair in _triggers() if pair[0] in lowered]:
+        at = lowered.find(trigger)
+        is_multiline = "multiline" in _knowledge()["shapes"][number]
+        while at >= 0:
+            end = -1 if is_multiline else text.find("\n", at)
+            end = len(text) if end < 0 else end
+            found.add((number, text.rfind("\n", 0, at) + 1, end))
+            at = lowered.find(trigger, end)
+    return sorted(found)
 
 
 def _is_real(value: str, grade: str, nearby: str) -> bool:

@@ -166,3 +166,8 @@ def test_masking_keeps_the_layout_and_settles_at_once(text):
     masked = mask(text)
     assert [len(line) for line in masked.split("\n")] == [len(line) for line in text.split("\n")]
     assert mask(masked) == masked
+
+
+def test_a_command_that_is_continued_on_the_next_line():
+    password = "Zq81" + "vKw03x"
+    assert password not in secrets.mask(f"curl -X POST \\\n  -u deploy:{password} \\\n  https://example.com")
