@@ -170,4 +170,4 @@ def test_masking_keeps_the_layout_and_settles_at_once(text):
 
 def test_a_command_that_is_continued_on_the_next_line():
     password = "Zq81" + "vKw03x"
-    assert password not in secrets.mask(f"curl -X POST \\\n  -u deploy:{password} \\\n  https://example.com")
+    assert password not in mask(f"curl -X POST \\\n  -u deploy:{password} \\\n  https://example.com")
