@@ -11,6 +11,11 @@ protected_files: [
 # Folders inside a protected one that are not protected themselves.
 unprotected_folders: [.claude/worktrees]
 
+# Claude Code's own notes need no rule. {project} is the project's path, with `-` for all but letters and digits.
+own_folders:
+  read: ["~/.claude/projects/{project}", ~/.claude/tasks, ~/.claude/teams]
+  written: ["~/.claude/projects/{project}/memory", .claude/agent-memory]
+
 # WebFetch reaches these unasked. An entry with a path covers only what lies under it.
 preapproved_hosts: [
   agentskills.io, angular.io, asp.net, blazor.net, bun.sh, claude.com/docs, cloud.google.com, code.claude.com,
@@ -18,11 +23,13 @@ preapproved_hosts: [
   developer.mozilla.org, doc.rust-lang.org, docs.aws.amazon.com, docs.djangoproject.com, docs.flutter.dev,
   docs.getdbt.com, docs.netlify.com, docs.oracle.com, docs.python.org, docs.spring.io, docs.stripe.com,
   docs.swift.org, docs.unity.com, docs.unrealengine.com, dotnet.microsoft.com, en.cppreference.com, expressjs.com,
-  fastapi.tiangolo.com, flask.palletsprojects.com, getbootstrap.com, git-scm.com, github.com/anthropics, gradle.org,
-  graphql.org, hibernate.org, httpd.apache.org, jestjs.io, jquery.com, jupyter.org, keras.io, kotlinlang.org,
+  fastapi.tiangolo.com, flask.palletsprojects.com, getbootstrap.com, git-scm.com, github.com/anthropics, go.dev/doc,
+  go.dev/ref, gradle.org, graphql.org, hibernate.org, httpd.apache.org, huggingface.co/docs,
+  jestjs.io, jquery.com, jupyter.org, keras.io, kotlinlang.org,
   kubernetes.io, laravel.com, learn.microsoft.com, matplotlib.org, maven.apache.org, modelcontextprotocol.io,
   nextjs.org, nginx.org, nodejs.org, numpy.org, pandas.pydata.org, platform.claude.com, prisma.io, pytorch.org,
   react.dev, reactnative.dev, reactrouter.com, redis.io, redux.js.org, requests.readthedocs.io, ruby-doc.org,
   scikit-learn.org, selenium.dev, spark.apache.org, symfony.com, tailwindcss.com, threejs.org, tomcat.apache.org,
-  vercel.com/docs, vuejs.org, webpack.js.org, www.ansible.com, www.docker.com, www.mongodb.com, www.php.net,
+  vercel.com/docs, vuejs.org, webpack.js.org, www.ansible.com, www.docker.com, www.kaggle.com/docs,
+  www.mongodb.com, www.php.net,
   www.postgresql.org, www.sqlite.org, www.tensorflow.org, www.terraform.io, www.typescriptlang.org]

@@ -14,6 +14,7 @@ with_globs: [
 #   attached  a pattern for options that carry their value, such as -A3
 #   operands  a pattern for the other arguments, joined by blanks; `lists` are options that lift it
 #   never     a pattern that no argument may hold
+#   numeric   a pattern for a first argument after which all others must be numbers
 #   stops     its options end at the first operand
 #   literal   arguments may hold `$` and backticks
 commands:
@@ -31,7 +32,7 @@ commands:
   cut: {}
   date:
     flags: '--debug --help --rfc-email --universal --utc --version -u -I -R'
-    valued: '--date --reference --rfc-3339 -d -r'
+    valued: '--date --iso-8601 --reference --rfc-3339 -d -r'
     operands: '(\+.*)?'
   df: {}
   diff: {}
@@ -71,7 +72,7 @@ commands:
     flags: >-
       --all --color --column --ignore-case --list --merged --no-abbrev --no-color --no-column --no-merged --remotes
       --show-current --verbose -a -i -l -r -v
-    valued: '--contains --no-contains --points-at --sort --format'
+    valued: '--abbrev --contains --no-contains --points-at --sort'
     operands: ''
     lists: '-l --list --merged --no-merged'
   git cat-file: {flags: '--batch-check -e -p -s -t'}
@@ -97,7 +98,7 @@ commands:
     attached: '-\d+'
   git for-each-ref:
     flags: ''
-    valued: '--contains --count --merged --no-contains --no-merged --points-at --sort --format'
+    valued: '--contains --count --merged --no-contains --no-merged --points-at --sort'
   git grep:
     flags: >-
       --and --basic-regexp --break --cached --color --count --extended-regexp --files-with-matches
@@ -146,7 +147,10 @@ commands:
       --is-inside-work-tree --is-shallow-repository --show-cdup --show-prefix --show-toplevel --symbolic
       --symbolic-full-name --verify
     valued: '--short'
-  git shortlog: {flags: '--committer --email --numbered --summary -c -e -n -s', valued: '--group', attached: '-\d+'}
+  git shortlog:
+    flags: '--all --branches --committer --email --no-merges --numbered --remotes --summary --tags -c -e -n -s'
+    valued: '--after --author --before --group --since --until'
+    attached: '-\d+'
   git show:
     flags: >-
       --abbrev-commit --color --color-words --decorate --first-parent --graph --name-only --name-status --no-color
@@ -170,7 +174,7 @@ commands:
     valued: '--find-renames --ignore-submodules --untracked-files -u -M'
   git tag:
     flags: '--column --ignore-case --list --no-column -i -l'
-    valued: '--contains --merged --no-contains --no-merged --points-at --sort -n --format'
+    valued: '--contains --merged --no-contains --no-merged --points-at --sort -n'
     operands: ''
     lists: '-l --list'
   git worktree list: {flags: '--porcelain --verbose -v', valued: '--expire'}
@@ -230,11 +234,11 @@ commands:
       --delimiter --euid --group --ns --nslist --older --parent --pgroup --pidfile --runstates --session --terminal
       --uid -d -g -r -s -t -u -F -G -O -P -U
   pr: {}
-  printf: {operands: '(?s)([^-].*)?', never: '%[^s%]'}
+  printf: {operands: '(?s)(-- )?(?!-).*', never: '%[-+ #.\d]*[*n]', numeric: '%[-+ #.\d]*l*[diouxXeEfgG]'}
   ps:
     flags: '--help -a -c -d -e -f -j -l -m -w -y -A -F -H -L -N -T -V'
     valued: '-g -n -p -q -s -t -u -C -G -U'
-    operands: '[^e]*'
+    never: '^[A-Za-z]*e[A-Za-z]*$'
   pwd: {operands: ''}
   python --version: {operands: ''}
   python3 --version: {operands: ''}
@@ -271,7 +275,7 @@ commands:
   strings: {}
   tac: {}
   tail: {}
-  test: {operands: '(-[b-hkLnprsSuwxz] )?[^-\s]\S*|\d+ -(eq|ne|[lg][te]) \d+|'}
+  test: {operands: '-[b-hkLnprsSuwxz] (?!-)(?!.* -).*|[^-\s]\S*|\d+ -(eq|ne|[lg][te]) \d+|'}
   tput: {flags: '-x -V', valued: '-T'}
   tr: {}
   tree:

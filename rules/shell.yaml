@@ -92,7 +92,7 @@ unsafe_arguments:
     - what: a jq program that can load files or run commands
       pattern: '\bsystem\s*\(|\b(include|import)\s*"|\0(-[fL]|--(from-file|rawfile|slurpfile|library-path))(\0|=|$)'
   xargs:
-    - {what: arguments that `xargs` adds to `find`, pattern: '^\0find(\0|$)'}
+    - {what: arguments that `xargs` adds to `find` or `jq`, pattern: '^\0(find|jq)(\0|$)'}
   set:
     - {what: a shell option that changes how commands are read, pattern: '^\0-[A-Za-z]*[ak]'}
   unset:
@@ -163,7 +163,7 @@ file_commands:
     default: ["."]
   awk: &awk_files {script: [-f], file_options: [-f], valued: {-F: 1, -v: 1}}
   gawk: *awk_files
-  jq: {script: [-f], valued: {--arg: 2, --argjson: 2, --indent: 1}}
+  jq: {script: [-f], valued: {--arg: 1, --argjson: 1, --indent: 1}}
   sed: {writes: true, reads: all, script: [-e, -f, --expression], file_options: [-f], valued: {-e: 1, --expression: 1}}
   cp: &copier {writes: true, reads: sources, any_folder: true}
   mv: *copier
@@ -172,6 +172,13 @@ file_commands:
   mkdir: &writer {writes: true}
   tee: *writer
   touch: *writer
+
+# An allow rule matches behind a bare `xargs`, but not for these: the added words could make them write or run.
+not_behind_xargs: [
+  awk, base64, cd, cp, file, gawk, git diff, git grep, ln, mkdir, mv, rg, rm, rmdir, sed, sort, tee, touch, uniq]
+
+# A wildcard in the path of a program, or of the script that one of these runs, does not stand for `..`.
+interpreters: [bash, node, perl, php, python, python3, ruby, sh, zsh]
 
 # Nothing lets these remove the root, a top-level folder, the home folder or a folder that holds the project.
 removers: [rm, rmdir]

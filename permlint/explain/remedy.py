@@ -10,7 +10,7 @@ from permlint.model.call import Call, Decision
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
 from permlint.model.rule import parse_rule, write_rule
-from permlint.model.shell.line import Command
+from permlint.model.shell.line import UNSEEN, Command
 from permlint.model.shell.operands import files_of
 from permlint.model.shell.spelling import allow_spellings
 from permlint.model.shell.syntax import parse
@@ -45,6 +45,8 @@ def remedy_for(permissions: Permissions, call: Call, decision: Decision) -> Reme
 
 def _command_rule(tool: str, command: str) -> str:
     """A star in the command would be a wildcard in the rule. Before a final `:*` it is only a star."""
+    if UNSEEN in command:
+        return write_rule(tool, command.partition(UNSEEN)[0].removesuffix("'").rstrip() + ":*")
     return write_rule(tool, command + ":*" if "*" in command else command)
 
 

@@ -1,11 +1,12 @@
 """Claude Code's decision on a call, given the rules and the mode."""
 
 import json
+import posixpath
 
 from permlint import data
 from permlint.model import tools
 from permlint.model.call import Call, Decision, Witness
-from permlint.model.file_access import decide_path
+from permlint.model.file_access import decide_glob, decide_path
 from permlint.model.language import Glob
 from permlint.model.permissions import Permissions
 from permlint.model.rule import GUARDS, Rule
@@ -32,6 +33,8 @@ def _decide(permissions: Permissions, call: Call) -> Decision:
     match tools.syntax_of(tool):
         case "command":
             own = decide_command(permissions, call)
+        case "path" if tool == "Glob":
+            own = decide_glob(permissions, subject, str(call.input.get("pattern", "")))
         case "path":
             own = decide_path(permissions, tool, subject)
         case "agent" | "skill":  # an ask rule that names one is never consulted
@@ -78,7 +81,8 @@ def _by_default(call: Call) -> Decision:
 
 
 def _is_preapproved(url: str) -> bool:
-    address = "".join(split_url(url)) + "/"
+    host, path = split_url(url)
+    address = host + posixpath.normpath(path or "/") + "/"
     return any(address.startswith(host + "/") for host in data.load("rules/access.yaml")["preapproved_hosts"])
 
 
@@ -97,8 +101,8 @@ def _under_mode(permissions: Permissions, decision: Decision) -> Decision:
         return decision._replace(
             verdict="allow", cause="mode", reason="bypassPermissions mode skips the prompt"
         )
-    if mode == "auto":
+    if permissions.classifies and decision.cause != "mode":
         return decision._replace(
-            cause="classifier", reason=f"{decision.reason}, so in auto mode a classifier decides"
+            cause="classifier", reason=f"{decision.reason}, so in {mode} mode a classifier decides"
         )
     return decision

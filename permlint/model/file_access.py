@@ -1,5 +1,7 @@
 """The decision on reading or writing one path."""
 
+import re
+
 from permlint import data
 from permlint.model import tools
 from permlint.model.call import Decision
@@ -20,15 +22,44 @@ def decide_path(permissions: Permissions, tool: str, path: str) -> Decision:
         return Decision("deny", "outside", reason, lost=tuple(matched))
     if asked := by_rules(matched, ("ask",)):
         return asked
+    if "/.claude/" in path and _is_own(permissions, path, writes):
+        return Decision("allow", "default", "Claude Code keeps its own notes in this folder")
     if writes and (protected := protection(path)):
         return protected._replace(lost=tuple(matched))
     if writes and permissions.mode == "plan":
         return Decision("prompt", "mode", "plan mode asks before every edit", lost=tuple(matched))
+    if not writes and any(rule.tool == "Edit" for rule in matched) and _stops_edits(permissions, path):
+        matched = [rule for rule in matched if rule.tool != "Edit"]
     return by_rules(matched) or _by_default(permissions, path, writes)
+
+
+def decide_glob(permissions: Permissions, folder: str, pattern: str) -> Decision:
+    """The folders that a pattern starts with count too, and an absolute pattern replaces `folder`."""
+    fixed = re.split(r"[*?\[{]", pattern)[0].rpartition("/")
+    start = decide_path(permissions, "Glob", permissions.absolute(fixed[0] or fixed[1] or ".", folder))
+    if pattern.startswith("/") or (start.verdict == "deny" and not pattern.startswith("~")):
+        return start
+    return decide_path(permissions, "Glob", folder)
+
+
+def _stops_edits(permissions: Permissions, path: str) -> bool:
+    """An Edit allow lets a file be read only if it does let it be edited."""
+    guards = (rule for rule in permissions.matching("Edit", path) if rule.is_guard and rule.content)
+    return bool(protected_part(path) or any(guards))
+
+
+def _is_own(permissions: Permissions, path: str, writes: bool) -> bool:
+    """Whether Claude Code keeps its own notes here."""
+    own = data.load("rules/access.yaml")["own_folders"]
+    name = re.sub(r"[^A-Za-z0-9]", "-", permissions.site.project)
+    folders = own["written"] if writes else own["written"] + own["read"]
+    return any(path.startswith(permissions.absolute(one.format(project=name)) + "/") for one in folders)
 
 
 def _by_default(permissions: Permissions, path: str, writes: bool) -> Decision:
     if not permissions.is_in_working_directory(path):
+        if permissions.classifies and not writes:
+            return Decision("allow", "mode", f"{permissions.mode} mode reads any file that no rule guards")
         reason = "the path is outside the working directories, and no rule allows it"
         return Decision("prompt", "outside", reason)
     if not writes:

@@ -50,6 +50,14 @@ class Permissions:
         return value
 
     @cached_property
+    def classifies(self) -> bool:
+        """Whether a classifier answers in place of the user, as in auto mode and by default in plan mode."""
+        if self.mode != "plan":
+            return self.mode == "auto"
+        disabled = self.setting("disableAutoMode") or self.setting("permissions", "disableAutoMode")
+        return not disabled and self.setting("useAutoModeDuringPlan") is not False
+
+    @cached_property
     def directories(self) -> list[str]:
         """The working directories: the project, then `additionalDirectories`."""
         listed = self.setting("permissions", "additionalDirectories")

@@ -22,7 +22,10 @@ def decide_command(permissions: Permissions, call: Call) -> Decision:
     text = text if isinstance(text, str) else ""
     if call.tool == "PowerShell":
         return decide_powershell(permissions, text)
-    decision = _decide_line(permissions, parse(text.rstrip(), permissions.site.home))
+    line = parse(text.rstrip(), permissions.site.home)
+    decision = _decide_line(permissions, line)
+    if decision.verdict == "allow" and "&" in line.operators and not auto_allows(permissions, call):
+        return _BACKGROUND.decision._replace(lost=_rules_of(decision.parts), parts=decision.parts)
     if decision.verdict == "prompt" and (waiver := _waiver(permissions, call, decision)):
         parts = [part._replace(decision=waiver) if _prompts(part) else part for part in decision.parts]
         return waiver._replace(parts=tuple(parts))
@@ -50,8 +53,6 @@ def _decide_line(permissions: Permissions, line: Line) -> Decision:
         decision = _despite(permissions, line, obstacle, parts, whole)
     else:
         decision = _from_parts(permissions, line, parts, whole)
-    if decision.verdict == "allow" and "&" in line.operators:
-        decision = _BACKGROUND.decision._replace(lost=_rules_of(parts))
     return decision._replace(parts=parts)
 
 
@@ -59,7 +60,7 @@ def _despite(
     permissions: Permissions, line: Line, obstacle: Obstacle, parts: tuple[Part, ...], whole: Matches
 ) -> Decision:
     """The decision on a line that Claude Code does not analyse, or in which it found a hazard."""
-    guards = _as_one_command(permissions, line)
+    guards = [*_as_one_command(permissions, line), *filter(None, [whole.decision("ask", exact=True)])]
     found = strictest([obstacle.decision, *(part.decision for part in parts), *guards])
     if found.verdict == "deny" or found.cause == "critical" or guards:
         return found

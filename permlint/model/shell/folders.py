@@ -6,6 +6,7 @@ from typing import NamedTuple
 from permlint.model.call import Decision
 from permlint.model.permissions import Permissions
 from permlint.model.shell.line import Command, Line
+from permlint.model.shell.read_only import is_plain, is_read_only
 from permlint.model.shell.spelling import Words, unwrapped
 
 
@@ -13,6 +14,7 @@ class Folder(NamedTuple):
     path: str
     certain: bool = True  # false after a `cd` that may fail or land elsewhere: it may still be the project
     objection: Decision | None = None  # to running the command there
+    only_read: bool = False  # uncertain, but it is one of two known folders and the whole line is read-only
 
 
 def folders_of(permissions: Permissions, line: Line) -> list[Folder]:
@@ -23,7 +25,9 @@ def folders_of(permissions: Permissions, line: Line) -> list[Folder]:
     if not moves:
         return [Folder(path)] * len(commands)
     # CDPATH could redirect a bare name, and only `&&` stops the line if the `cd` fails.
-    followed = moves == [0] and line.operators <= {"&&"} and _target(commands[0]).startswith(("/", "./"))
+    is_known = moves == [0] and _target(commands[0]).startswith(("/", "./"))
+    followed = is_known and line.operators <= {"&&"}
+    only_read = is_known and is_plain(line) and all(map(is_read_only, line.commands))
     found = []
     for index, words in enumerate(commands):
         if _moves(permissions, words):
@@ -31,7 +35,9 @@ def folders_of(permissions: Permissions, line: Line) -> list[Folder]:
             path = permissions.absolute(_target(words), path)
         else:
             runs_git = words[:1] == ("git",) or (words[:1] == ("xargs",) and "git" in words)
-            found.append(Folder(path, followed, _never("runs git after `cd`") if runs_git else None))
+            found.append(
+                Folder(path, followed, _never("runs git after `cd`") if runs_git else None, only_read)
+            )
     return found
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from permlint.model.call import Cause, Decision
 
 QUOTED = r"""(?s)\\[^\n]|'[^']*+'|"(?:[^"\\]++|\\.)*+\""""  # a string, or an escaped character
+UNSEEN = "…"  # stands for a word that rules do not get to see
 
 
 class Redirect(NamedTuple):
@@ -43,6 +44,7 @@ class Obstacle(NamedTuple):
 
 
 PARSE_ERROR = Obstacle("syntax", "a syntax error")
+SUBSHELL = Obstacle("syntax", "a subshell", spellable=False)
 
 
 class Line(NamedTuple):
@@ -50,7 +52,9 @@ class Line(NamedTuple):
     commands: tuple[Command, ...]  # in order; one inside a substitution follows the command that holds it
     obstacle: Obstacle | None = None
     operators: frozenset[str] = frozenset()  # of && || ; | & and the keywords that open a construct
-    unredirected: str | None = None  # the text without its output redirections, where that differs
+    unredirected: str | None = (
+        None  # the text without output redirections and here-documents, if that differs
+    )
 
 
 def without_quoted(text: str) -> str:

@@ -25,8 +25,8 @@ class Matches(NamedTuple):
         return found and found._replace(lost=tuple(rule for rule in self.rules if rule is not found.rule))
 
 
-def command_matches(permissions: Permissions, command: Command) -> Matches:
-    return text_matches(permissions, guard_spellings(command), allow_spellings(command))
+def command_matches(permissions: Permissions, command: Command, analysed: bool = True) -> Matches:
+    return text_matches(permissions, guard_spellings(command, analysed), allow_spellings(command))
 
 
 def text_matches(permissions: Permissions, for_guards: Iterable[str], for_allows: list[str]) -> Matches:
@@ -41,7 +41,7 @@ def text_matches(permissions: Permissions, for_guards: Iterable[str], for_allows
 
 def is_suspended(permissions: Permissions, allow: Rule) -> bool:
     """Auto mode sets aside the allow rules that let any code run."""
-    if permissions.mode != "auto":
+    if not permissions.classifies:
         return False
     if allow.is_whole_tool or permissions.setting("autoMode", "classifyAllShell") is True:
         return True
@@ -60,5 +60,19 @@ def _matching(permissions: Permissions, text: str) -> Iterator[tuple[Rule, bool]
                 counts = variant == text
             else:
                 counts = variant == spaced or (variant != text and rule.content.rstrip().endswith("*"))
-            if counts:
+            if counts and not (rule.kind == "allow" and _overreaches(rule.content, variant)):
                 yield rule, pattern.literal == text
+
+
+def _overreaches(content: str, text: str) -> bool:
+    """Whether a wildcard would finish the name of an assignment, or lead out of a program's folder."""
+    if ("=" not in text and ".." not in text) or command_pattern(content).form != "wildcard":
+        return False
+    *before, begun = content.strip().partition("*")[0].split(" ")
+    if not begun or len(before) > 1:
+        return False
+    word = [*text.split(" "), ""][len(before)]
+    if not before and "=" not in begun and re.match(r"[A-Za-z_]\w*=", word):
+        return True
+    is_run = not before or before[0] in data.load("rules/shell.yaml")["interpreters"]
+    return is_run and ".." in word[begun.rfind("/") + 1 :].split("/")

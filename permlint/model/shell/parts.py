@@ -8,9 +8,9 @@ from permlint import data
 from permlint.model.call import ACCESS, Decision, Part
 from permlint.model.file_access import accepts_edits
 from permlint.model.permissions import Permissions
-from permlint.model.shell.files import operand_objections, redirect_objections
+from permlint.model.shell.files import operand_objections, redirect_objections, xargs_objection
 from permlint.model.shell.folders import Folder, folders_of, stays_in_project
-from permlint.model.shell.line import Command, Line
+from permlint.model.shell.line import SUBSHELL, Command, Line
 from permlint.model.shell.matching import command_matches
 from permlint.model.shell.operands import files_of
 from permlint.model.shell.read_only import is_plain, is_read_only
@@ -27,9 +27,15 @@ def strictest(decisions: Iterable[Decision]) -> Decision:
 
 def judge_parts(permissions: Permissions, line: Line) -> tuple[Part, ...]:
     judge = _Judge(permissions, line)
-    if line.obstacle:
-        return tuple(judge.unanalysed(command, line.obstacle.decision) for command in line.commands)
-    return tuple(map(judge.analysed, line.commands, folders_of(permissions, line)))
+    analysed = map(judge.analysed, line.commands, folders_of(permissions, line))
+    if not line.obstacle:
+        return tuple(analysed)
+    parts = [judge.unanalysed(command, line.obstacle.decision) for command in line.commands]
+    if line.obstacle == SUBSHELL:  # it prompts, but the files in it are still checked against deny rules
+        parts = [
+            new if new.decision.verdict == "deny" else old for old, new in zip(parts, analysed, strict=True)
+        ]
+    return tuple(parts)
 
 
 class _Judge:
@@ -55,7 +61,7 @@ class _Judge:
 
     def unanalysed(self, command: Command, prompt: Decision) -> Part:
         """Where Claude Code has given up on a line, guards still see its commands, but allow rules do not."""
-        matches = command_matches(self.permissions, command)
+        matches = command_matches(self.permissions, command, analysed=False)
         decision = matches.decision("deny", "ask") or prompt._replace(lost=tuple(matches.rules))
         removals = critical_removals(self.permissions, command, self.permissions.site.project)
         return Part(command.text, strictest([decision, *removals]))
@@ -66,6 +72,8 @@ class _Judge:
         yield from critical_removals(self.permissions, command, folder.path)
         if files := files_of(command):
             yield from operand_objections(self.permissions, folder, files)
+        if unseen := xargs_objection(self.permissions, command):
+            yield unseen
         for redirect in command.redirects:
             yield from redirect_objections(self.permissions, folder, redirect)
 

@@ -8,7 +8,7 @@ from permlint.model.shell.line import QUOTED, Command, Line, without_quoted
 from permlint.model.shell.spelling import Words, unwrapped
 
 _LONGEST_NAME = 4  # words, as in `git remote show -n`
-_ORNATE = r"[^ -~\t]|[!{}\[\]$`']|(?:^|[\s=])[~#]|<<|&>|[;|]\s*$"
+_ORNATE = r"[^ -~\t]|[!{}\[\]$`']|(?:^|[\s=])[~#]|\s==|<<|&>|[;|]\s*$"
 
 
 def is_plain(line: Line) -> bool:
@@ -17,7 +17,7 @@ def is_plain(line: Line) -> bool:
     if any(command.assignments or command.text.partition(" ")[0] in keywords for command in line.commands):
         return False
     double_quoted = "".join(quoted for quoted in re.findall(QUOTED, line.text) if quoted[0] == '"')
-    return line.operators <= {"&&", "||", ";", "|"} and not (
+    return line.operators <= {"&&", "||", ";", "|", "&"} and not (
         re.search(_ORNATE, without_quoted(line.text))
         or re.search(r"(?<!\\)(\$[\w({?!#$@*-]|`)", double_quoted)
     )
@@ -42,6 +42,9 @@ def _fits(form: dict[str, Any], arguments: Words) -> bool:
     if not form.get("literal") and any(re.search(r"[$`]", word) for word in arguments):
         return False
     if "never" in form and any(re.search(form["never"], word) for word in arguments):
+        return False
+    has_numbers = arguments and "numeric" in form and re.search(form["numeric"], arguments[0])
+    if has_numbers and not all(re.fullmatch(r"[-+]?([\d.]+|0x[\da-fA-F]+)", word) for word in arguments[1:]):
         return False
     operands = _operands(form, arguments) if "flags" in form else arguments
     if operands is None:

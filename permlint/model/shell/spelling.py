@@ -56,8 +56,7 @@ def allow_spellings(command: Command) -> list[str]:
     """As typed, and again without harmless assignments, transparent wrappers or a quoted program."""
     text = bare = command.text
     typed = command.typed
-    if "\n" in text or ("$" in text and re.search(r"\$[A-Za-z_]", text)):
-        # Text that holds a variable or a line break is put together again from its words.
+    if _is_rebuilt(text):
         typed = tuple(map(shlex.quote, command.words))
         text = bare = " ".join((*command.assignments, *typed))
     for assignment in command.assignments:
@@ -75,10 +74,11 @@ def allow_spellings(command: Command) -> list[str]:
     return [text] if bare == text else [text, bare]
 
 
-def guard_spellings(command: Command) -> list[str]:
+def guard_spellings(command: Command, analysed: bool = True) -> list[str]:
     """Those of an allow rule, and the unquoted words behind any assignment, wrapper or folder."""
     wrappers = data.load("rules/shell.yaml")["wrappers"]
-    found = [command.text, *allow_spellings(command), " ".join(unwrapped(command.typed, "transparent"))]
+    as_typed = [command.text, " ".join(unwrapped(command.typed, "transparent"))]
+    found = allow_spellings(command) + ([] if analysed and _is_rebuilt(command.text) else as_typed)
     words = command.words
     for _ in range(_DEEPEST):
         if not words:
@@ -90,3 +90,8 @@ def guard_spellings(command: Command) -> list[str]:
         found += [" ".join(words), " ".join((program, *words[1:]))]
         words = wrapped_by(wrappers[program], words) if program in wrappers else ()
     return list(dict.fromkeys(filter(None, found)))
+
+
+def _is_rebuilt(text: str) -> bool:
+    """Text that holds a variable or a line break is put together again from its words."""
+    return "\n" in text or ("$" in text and bool(re.search(r"\$[A-Za-z_]", text)))

@@ -6,30 +6,33 @@ from tree_sitter import Node, Parser
 
 from permlint import data
 from permlint.model.shell.grammar import BASH
-from permlint.model.shell.line import PARSE_ERROR, QUOTED, Command, Line, Obstacle, Redirect
+from permlint.model.shell.line import PARSE_ERROR, QUOTED, SUBSHELL, Command, Line, Obstacle, Redirect
 from permlint.model.shell.words import Words, text_of
 
 _SEQUENCES = ("list", "pipeline", "negated_command")
 _UNFOLLOWED = {
-    "subshell": Obstacle("syntax", "a subshell", spellable=False),
+    "subshell": SUBSHELL,
     "compound_statement": Obstacle("syntax", "a group in braces or double parentheses"),
     "function_definition": Obstacle("syntax", "a function definition"),
     "case_statement": Obstacle("syntax", "a `case` statement"),
     "c_style_for_statement": Obstacle("syntax", "a counting loop"),
 }
+# Claude Code reads on where a single quote, a loop or a condition is never closed.
+_CLOSERS = (b"'", b"\ndone", b"\nfi")
+_LOST_DASH = re.compile(rb"[ \t]+-(?=[ \t]+\d*[<>])")  # the grammar skips it in `python - <<EOF`
 _OPERATORS = ("&&", "||", ";", "|", "|&", "&", "if", "while", "until", "case")
 
 
 def read_line(text: str, home: str) -> Line:
     source = text.encode(errors="replace")
     root = Parser(BASH).parse(source).root_node
-    # Claude Code lets a single quote that is never closed run to the end of the line.
-    if root.has_error and not (closed := Parser(BASH).parse(source + b"'").root_node).has_error:
-        root = closed
+    if root.has_error:
+        closed = (Parser(BASH).parse(source + closer).root_node for closer in _CLOSERS)
+        root = next((tree for tree in closed if not tree.has_error), root)
     reader = _Reader(source, home)
     reader.walk(root)
     obstacles = [PARSE_ERROR] if root.has_error else _ambiguities(text) + reader.words.obstacles
-    obstacle = min(obstacles, key=lambda found: found.spellable, default=None)
+    obstacle = min(obstacles, key=lambda found: found == SUBSHELL, default=None)
     return Line(text, tuple(reader.commands), obstacle, frozenset(reader.operators), reader.unredirected())
 
 
@@ -124,15 +127,16 @@ class _Reader:
             elif text_of(part):
                 words.append(self._word(part, typed[-1] if typed else ""))
                 typed.append(text_of(part))
+        text = self._text(node, node)
+        if dash := _LOST_DASH.match(self.source, node.end_byte):
+            text, words, typed = text + dash[0].decode(), [*words, "-"], [*typed, "-"]
         swallowed: list[Node] = []
         files = self._redirects(redirects + self._trailing.pop(node.id, []), swallowed)
         words += map(self.words.value, swallowed)
         typed += map(text_of, swallowed)
         if words[:1] == ["read"]:
             self.words.variables.update(dict.fromkeys(words[1:]))
-        self.commands.append(
-            Command(self._text(node, node), tuple(words), tuple(typed), tuple(assignments), files)
-        )
+        self.commands.append(Command(text, tuple(words), tuple(typed), tuple(assignments), files))
 
     def _text(self, first: Node, last: Node) -> str:
         return self.source[first.start_byte : last.end_byte].decode(errors="replace")
@@ -142,9 +146,7 @@ class _Reader:
             return self.words.assign(node, lasting=True)
         if not node.is_named and node.type != "$":
             return text_of(node)
-        return self.words.value(
-            node, after_option=bool(re.fullmatch(r"-\w|--(body|message|notes)", previous))
-        )
+        return self.words.value(node, after_option=previous.startswith("-"))
 
     def _redirects(self, nodes: list[Node], swallowed: list[Node]) -> tuple[Redirect, ...]:
         """The files that are named. Arguments that follow a redirection are added to `swallowed`."""
@@ -168,6 +170,7 @@ class _Reader:
     def _heredoc(self, node: Node) -> list[Node]:
         """Returns the redirections that follow the start marker."""
         redirects = []
+        self._edits.append((node.start_byte, node.end_byte, b""))
         for child in node.named_children:
             if child.type == "heredoc_start":
                 if not re.search(r"""['"\\]""", text_of(child)):
@@ -175,6 +178,9 @@ class _Reader:
             elif child.type == "heredoc_body":
                 self.words.nested += child.named_children
             elif child.type == "file_redirect":
+                self.words.obstacles.append(
+                    Obstacle("syntax", "a redirection after a here-document's marker")
+                )
                 redirects.append(child)
             elif child.type not in ("heredoc_end", "file_descriptor"):
                 self.words.obstacles.append(Obstacle("syntax", "a command after a here-document's marker"))

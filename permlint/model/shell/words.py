@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from permlint import data
-from permlint.model.shell.line import Obstacle, without_quoted
+from permlint.model.shell.line import UNSEEN, Obstacle, without_quoted
 
 SUBSTITUTION = Obstacle("substitution", "a command substitution")
 VARIABLE = Obstacle("variable", "a variable whose value is known only at run time")
@@ -18,7 +18,7 @@ _UNKNOWN = {
     "brace_expression": _BRACES,
 }
 _LITERAL = ("word", "number", "variable_name", "test_operator", "regex", "extglob_pattern", "==", "=~")
-_CAT_HEREDOC = r"(?s)\$\(cat <<-? ?(['\"])(\w+)\1\n(.*)\n\s*\2\s*\)"
+_CAT_HEREDOC = r"""(?s)"\$\(cat <<(-)? ?(['"])(\w+)\2\n(?P<body>.*?)\n(?(1)\t*)\3\s*\)\""""
 
 
 def text_of(node: Node) -> str:
@@ -42,8 +42,10 @@ class Words:
         match node.type:
             case "raw_string":
                 return text[1:-1]
+            case "string" if heredoc := re.fullmatch(_CAT_HEREDOC, text):
+                return self._message(heredoc["body"], after_option, node.parent)
             case "string":
-                return self._string(node, after_option)
+                return self._string(node)
             case "concatenation" | "command_name":
                 if re.search(r"\{", text) and re.search(r"(?s)^(?=.*\{).*(,|\.\.)", without_quoted(text)):
                     self.obstacles.append(_BRACES)
@@ -88,7 +90,15 @@ class Words:
             self.obstacles.append(VARIABLE)
         return text
 
-    def _string(self, node: Node, after_option: bool) -> str:
+    def _message(self, body: str, after_option: bool, parent: Node | None) -> str:
+        """`"$(cat <<'EOF' ...)"`, as a commit message is passed. Rules never see a body of several lines."""
+        is_long = "\n" in body
+        stands_alone = parent is None or parent.type != "concatenation"
+        if re.match(r"-\S", body) or not (stands_alone if is_long else after_option):
+            self.obstacles.append(SUBSTITUTION)
+        return UNSEEN if is_long else body
+
+    def _string(self, node: Node) -> str:
         """A run-time value passes in a string that has text of its own and does not start like an option."""
         source, at = node.text or b"", 1
         value, literal, unknown = "", "", None
@@ -97,11 +107,9 @@ class Words:
             typed = text_of(part).lstrip()
             before += text_of(part).removesuffix(typed)
             at = part.end_byte - node.start_byte
-            if heredoc := re.fullmatch(_CAT_HEREDOC, typed):
-                piece = heredoc[3]
-                if not after_option:
-                    self.obstacles.append(SUBSTITUTION)
-            elif part.type == "simple_expansion":
+            if re.match(r"\$\(cat <<", typed):
+                self.obstacles.append(SUBSTITUTION)
+            if part.type == "simple_expansion":
                 piece = self._variable(typed, embedded=True)
             else:
                 piece = self.value(part, embedded=True).lstrip()
