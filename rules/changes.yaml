@@ -13,6 +13,10 @@ effects:
   runs-code-indirectly: [medium, it can be made to run other code]
   runs-project-script: [low, it runs the project's own scripts]
 
+# Files that show what a path rule is about, the most telling first, and folders whose files are secret.
+secret_examples: [.env, .env.local, .env.production, secrets/api.key, credentials.json, server.pem, server.key, id_rsa]
+secret_folders: [secrets, .secrets, credentials, .ssh, .aws, .gnupg, .kube]
+
 # `freedom` orders the modes by how much runs unasked. A mode that `refuses` denies where the others prompt.
 modes:
   plan: {freedom: 0, risk: low, effect: files are not edited before a plan is approved}
@@ -52,6 +56,7 @@ switches:
   permissions.blockWritesOutsideWorkingDirectories: {loose: false, risk: medium, effect: writes outside the working directories can be approved}
   permissions.denyInsteadOfPrompting: {loose: false, risk: low, effect: a call that no rule allows can be approved}
   permissions.webFetchAllowRulesSkipAsk: {loose: true, risk: medium, effect: a WebFetch allow beats an ask}
+  useAutoModeDuringPlan: {loose: true, default: true, risk: medium, effect: in plan mode a classifier answers prompts}
   skipDangerousModePermissionPrompt: {loose: true, risk: low, effect: '`bypassPermissions` mode starts without a warning'}
   skipWebFetchPreflight: {loose: true, risk: low, effect: hosts are fetched without the check against a blocklist}
   enableAllProjectMcpServers: {loose: true, risk: high, effect: 'every server in `.mcp.json` starts unasked'}

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from permlint.checks.unmatchable import flaw_in
 from permlint.diff.change import RISKS
+from permlint.diff.lifting import Denies
 from permlint.diff.probes import PREFIX, Probes
 from permlint.diff.risk import Rating, lowered, rate
 from permlint.knowledge.base import Knowledge
-from permlint.model.call import ACCESS, Call, Verdict
+from permlint.model.call import ACCESS, Call, Verdict, bash
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule
@@ -32,7 +33,7 @@ class _Joined(Permissions):
     """A side with a few more rules. It borrows that side's index, which is slow to build."""
 
     def __init__(self, side: Permissions, more: list[Rule]) -> None:
-        super().__init__([], side.site, side.settings, side.mode)
+        super().__init__([], side.site, side.settings)
         self.rules = side.rules + more
         self._parts = (side, side.with_rules(more))
 
@@ -45,7 +46,7 @@ class Effects:
 
     def __init__(self, own: Permissions, other: Permissions, knowledge: Knowledge) -> None:
         self.own, self.other, self.knowledge = own, other, knowledge
-        self._probes = Probes(own, other, knowledge)
+        self._probes, self._denies = Probes(own, other, knowledge), Denies(other)
 
     def of(self, rule: Rule) -> list[Effect]:
         """At most one in each direction. It raises Undecided if there may be one that was not found."""
@@ -94,12 +95,12 @@ class Effects:
         return effect if effect and effect.grants != rule.is_guard else None
 
     def _lifted_deny(self, rule: Rule) -> Effect | None:
-        """An ask that spells out a command beats a wildcard deny."""
-        for call in self._probes.over_denies(rule) if rule.kind == "ask" else ():
-            if decide(self.own, call).verdict == "prompt" and decide(self.other, call).verdict == "deny":
+        for command, reason in self._denies.lifted_by(rule) if rule.kind == "ask" else ():
+            call = bash(command)
+            if decide(self.other, call).verdict == "deny" and decide(self.own, call).verdict == "prompt":
                 effect = self._difference(rule, call, "prompt")
                 if effect and self._would_change(rule, effect):
-                    return effect
+                    return effect._replace(rating=effect.rating._replace(effect=reason))
         return None
 
     def _difference(self, rule: Rule, call: Call, own: Verdict) -> Effect | None:

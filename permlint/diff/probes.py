@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
-from permlint import data
 from permlint.diff.risk import telling_subjects
 from permlint.knowledge.base import Knowledge
+from permlint.model import tools
 from permlint.model.call import Call, bash
 from permlint.model.command_pattern import literal_of
 from permlint.model.disguises import disguised
@@ -27,10 +27,12 @@ from permlint.model.regions import (
     spelled_out,
 )
 from permlint.model.rule import KINDS, Rule
+from permlint.model.shell.matching import is_suspended
 from permlint.model.subjects import call_for, subject_of
 
+_FILLERS = tuple(filler for filler in AWKWARD_FILLERS if filler[-1] not in "'\"")
 # Only on a line with a substitution does a guard's wildcard span `&&`.
-_GUARD_FILLERS = (*AWKWARD_FILLERS, "$(pwd)")
+_GUARD_FILLERS = (*_FILLERS, "$(pwd)")
 _MOST_PLAIN = 5
 PREFIX = "CI=1 "  # allow rules see through it, and the list of read-only commands does not
 _FILE_COMMANDS = {
@@ -48,7 +50,7 @@ class Probes:
     def matched(self, rule: Rule, pieces: Sequence[Piece] = PIECES, thorough: bool = True) -> Iterator[Call]:
         """Calls that the rule matches as they stand, the most telling first. It may raise Undecided."""
         pieces = [piece for piece in pieces if piece != rule.kind]
-        fillers = (_GUARD_FILLERS if rule.is_guard else AWKWARD_FILLERS) if thorough else ()
+        fillers = (_GUARD_FILLERS if rule.is_guard else _FILLERS) if thorough else ()
         for tool, language in self.own.reach(rule).items():
             region = _contested(self.own, self.other, rule, tool, language)
             if region.is_empty:
@@ -60,7 +62,8 @@ class Probes:
                     yield bash(command)
                 for command in islice(region.subjects(), _MOST_PLAIN):
                     yield from _without_free_pass(command)
-            yield from samples(self.other, region, pieces, fillers, thorough)
+            for call in samples(self.other, region, pieces, fillers, thorough):
+                yield _in_written_case(self.own, rule, call)
         if thorough:
             yield from self._with_parameter(rule)
             yield from self._file_commands(rule, pieces)
@@ -74,28 +77,13 @@ class Probes:
             yield from spelled_out(self.other, Region("Bash", (commands,)))
         elif commands and rule.is_whole_tool:
             yield bash("echo $(./script.sh)")
-        elif (
-            commands
-            and rule.is_guard
-            and not _contested(self.own, self.other, rule, "Bash", commands).is_empty
-        ):
+        elif commands and not rule.is_guard:  # behind `xargs`, paths and unsafe forms are not checked
+            yield from (
+                bash(f"xargs {command}") for command in islice(Region("Bash", (commands,)).subjects(), 1)
+            )
+        elif commands and not _contested(self.own, self.other, rule, "Bash", commands).is_empty:
             worst = telling_subjects(self.knowledge, self.own, rule, "Bash")[:1]
             yield from disguised(self.other, rule, thorough, worst)
-
-    def over_denies(self, ask: Rule) -> Iterator[Call]:
-        """The command that an ask spells out, alone and behind each wrapper that a deny names."""
-        if literal := literal_of(ask):
-            yield bash(literal)
-            yield from (bash(f"{wrapper} {literal}") for wrapper in self._denied_wrappers)
-
-    @cached_property
-    def _denied_wrappers(self) -> list[str]:
-        wrappers = data.load("rules/shell.yaml")["wrappers"]
-        denies = (
-            rule.content or "" for rule in self.other.rules if (rule.kind, rule.tool) == ("deny", "Bash")
-        )
-        names = dict.fromkeys(content.partition(" ")[0].rstrip(":*") for content in denies)
-        return [name + " 5" * wrappers[name].get("operands", 0) for name in names if name in wrappers]
 
     def _with_parameter(self, rule: Rule) -> Iterator[Call]:
         inputs = parameter_inputs(rule) if rule.is_guard else []
@@ -131,9 +119,25 @@ def _reaches_shell(rule: Rule) -> bool:
 
 def _contested(own: Permissions, other: Permissions, rule: Rule, tool: str, language: Language) -> Region:
     stronger = KINDS[: KINDS.index(rule.kind)]
-    taken = [theirs for near, theirs in other.near(tool, language) if near.kind == rule.kind]
+    taken = [
+        theirs
+        for near, theirs in other.near(tool, language)
+        if near.kind == rule.kind and (near.is_guard or tool != "Bash" or not is_suspended(other, near))
+    ]
     taken += (theirs for near, theirs in own.near(tool, language) if near.kind in stronger)
     return Region(tool, (language,), tuple(taken))
+
+
+def _in_written_case(side: Permissions, rule: Rule, call: Call) -> Call:
+    """Paths are searched in lower case. Below the known folders, the rule's own spelling is put back."""
+    if tools.syntax_of(call.tool) != "path" or not rule.content:
+        return call
+    path = subject_of(side, call)[1]
+    folders = (folder for folder in (*side.directories, side.site.home) if path.startswith(folder + "/"))
+    folder = max(folders, key=len, default="")
+    written = {name.lower(): name for name in rule.content.split("/")}
+    rest = "/".join(written.get(name, name) for name in path.removeprefix(folder).split("/"))
+    return Call(call.tool, {**call.input, tools.PATTERNED[call.tool].field: folder + rest})
 
 
 def _without_free_pass(command: str) -> Iterator[Call]:

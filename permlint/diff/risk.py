@@ -35,8 +35,8 @@ def telling_subjects(knowledge: Knowledge, permissions: Permissions, rule: Rule,
         ends_in_word = re.fullmatch(r"([^*]*\w)\*", rule.content or "")
         return risky + knowledge.longer_names(ends_in_word[1].split()) if ends_in_word else risky
     if tools.syntax_of(tool) == "path":
-        return [*sensitive_files(permissions), permissions.absolute(".env")]
-    return []
+        return [*sensitive_files(permissions), *map(permissions.absolute, facts("secret_examples"))]
+    return ["example.com"] if tool == "WebFetch" else []
 
 
 def sensitive_files(permissions: Permissions) -> dict[str, str]:
@@ -62,23 +62,31 @@ def rate(knowledge: Knowledge, permissions: Permissions, rule: Rule, call: Call)
 
 
 def rate_path(permissions: Permissions, path: str, writes: bool) -> Rating:
-    risks = data.load("rules/risks.yaml")
-    name = path.lower().rpartition("/")[2]
     for sensitive, what in sensitive_files(permissions).items():
         if path.lower() == sensitive.lower():
             return Rating("critical" if writes else "high", f"it reaches {what}")
-    if re.fullmatch(risks["secret_file"], name) and not re.search(risks["harmless_file"], name):
+    if _holds_secrets(path.removeprefix(permissions.site.project)):
         return Rating("high", "such a file holds secrets")
     if not permissions.is_in_working_directory(path):
         return Rating("high" if writes else "medium", "it is outside the working directories")
     return Rating("medium" if writes else "low")
 
 
+def _holds_secrets(path: str) -> bool:
+    risks = data.load("rules/risks.yaml")
+    *folders, name = path.lower().split("/")
+    is_named_so = re.fullmatch(risks["secret_file"], name) and not re.search(risks["harmless_file"], name)
+    return bool(is_named_so) or not set(folders).isdisjoint(facts("secret_folders"))
+
+
 def _command(knowledge: Knowledge, rule: Rule, command: str) -> Rating:
     for risk in knowledge.risks(rule.content) if rule.tool == "Bash" else ():
         if risk.command == command:
             return Rating(*facts("effects")[risk.effect])
-    ratings = [_simple_command(knowledge, " ".join(part.typed)) for part in parse(command).commands]
+    parts = parse(command).commands
+    ratings = [_simple_command(knowledge, " ".join(part.typed)) for part in parts]
+    if any(_holds_secrets(word) for part in parts for word in part.words[1:]):
+        ratings.append(Rating("high", "it names a file that holds secrets"))
     return min(ratings, key=lambda rating: RISKS.index(rating.risk), default=Rating("medium"))
 
 

@@ -82,11 +82,7 @@ class _OneSide:
         direction: Direction = "widened" if effect.grants == is_head else "narrowed"
         verdicts = (effect.other, effect.own) if is_head else (effect.own, effect.other)
         shift = Shift(_portable(self.own, effect.call), *verdicts)
-        is_lifting = effect.grants and rule.is_guard
-        said = (
-            "an ask that spells out a command beats a wildcard deny" if is_lifting else effect.rating.effect
-        )
-        return Edit(direction, effect.rating.risk, text, said, shown.place, side, shift)
+        return Edit(direction, effect.rating.risk, text, effect.rating.effect, shown.place, side, shift)
 
     def _describe(self, rule: Rule, call: Call) -> _Described:
         twin = self.namesakes.get((rule.tool, rule.content))

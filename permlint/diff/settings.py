@@ -12,6 +12,8 @@ from permlint.diff.risk import facts
 from permlint.knowledge.variables import effect_of
 from permlint.model.permissions import Permissions
 from permlint.model.place import Keys
+from permlint.model.rule import Rule
+from permlint.model.shell.matching import is_suspended
 
 
 def setting_edits(pair: Pair) -> Iterator[Edit]:
@@ -49,6 +51,17 @@ def _mode(pair: Pair) -> Iterator[Edit]:
         yield Edit("widened", new["risk"], text, new["effect"], *where)
     elif min(steps) < 0:
         yield Edit("narrowed", old["risk"], text, new["effect"], *where)
+        if rule := next(_reinstated(pair), None):
+            yield Edit(
+                "widened", "high", text, f"`{rule.text}`, which that mode set aside, counts again", *where
+            )
+
+
+def _reinstated(pair: Pair) -> Iterator[Rule]:
+    for rule in pair.after.rules:
+        is_allow = (rule.kind, rule.tool) == ("allow", "Bash")
+        if is_allow and is_suspended(pair.before, rule) and not is_suspended(pair.after, rule):
+            yield rule
 
 
 def _switch(pair: Pair, name: str, switch: Mapping[str, Any]) -> Iterator[Edit]:

@@ -15,6 +15,8 @@ from permlint.model.rule import Rule
 from permlint.model.search import Undecided
 from permlint.model.shell.spelling import program_of
 
+_FILLERS = ("5", "-n 1", "A=1")
+
 
 class _Carriers(NamedTuple):
     """The allow rules under which a command can hide."""
@@ -35,8 +37,8 @@ def disguised(
     carriers = _carriers(permissions)
     if carriers.wrappers:
         for command in (*examples, *islice(Region("Bash", (own,)).subjects(), 1)):
-            yield from _behind(" ", Glob((command,)), carriers.wrappers)
-    yield from _behind(" ", own, carriers.wrappers)
+            yield from _behind(" ", Glob((command,)), carriers.wrappers, ("5",))
+    yield from _behind(" ", own, carriers.wrappers, _FILLERS if thorough else ("5",))
     if thorough:
         anywhere = Glob(*[("", *pieces, "") for pieces in own.alternatives])
         yield from (bash(command) for command, unquoted in carriers.ornate if anywhere.matches(unquoted))
@@ -46,11 +48,11 @@ def disguised(
         yield from _behind("=1 ", own, carriers.wrappers + carriers.any_program)
 
 
-def _behind(mark: str, own: Glob, carriers: list[Glob]) -> Iterator[Call]:
+def _behind(mark: str, own: Glob, carriers: list[Glob], fillers: Sequence[str] = _FILLERS) -> Iterator[Call]:
     hidden = Glob(*[("", mark + first, *rest) for first, *rest in own.alternatives])
     for carrier in carriers:
         try:
-            yield from map(bash, Region("Bash", (carrier, hidden)).subjects(("5", "-n 1", "A=1")))
+            yield from map(bash, Region("Bash", (carrier, hidden)).subjects(fillers))
         except Undecided:
             continue
 

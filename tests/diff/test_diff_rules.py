@@ -61,6 +61,26 @@ WIDENINGS = {
         rules(deny=["Bash(sudo *)"], ask=["Bash(reboot)"]),
         ("sudo reboot", "deny", "prompt"),
     ),
+    "ask for a part of a denied pipeline": (
+        rules(deny=["Bash(curl * | sh)"]),
+        rules(deny=["Bash(curl * | sh)"], ask=["Bash(sh)"]),
+        ("curl example | sh", "deny", "prompt"),
+    ),
+    "allow that counts only behind xargs": (
+        rules(),
+        rules(allow=["Bash(cat /etc/*)"]),
+        ("xargs cat /etc/example", "prompt", "allow"),
+    ),
+    "path in the case that it was written in": (
+        rules(),
+        rules(allow=["Read(//Volumes/Data/**)"]),
+        ("Read(/Volumes/Data/example)", "prompt", "allow"),
+    ),
+    "secret file, not its template": (
+        rules(deny=["Read(.env.*)"]),
+        rules(),
+        ("Read(.env.local)", "deny", "allow"),
+    ),
     "exemption": (
         rules(deny=["Read(.env*)"]),
         rules(deny=["Read(.env*)", "Read(!.env.local)"]),

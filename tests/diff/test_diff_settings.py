@@ -88,6 +88,21 @@ def test_harmless_settings_change_nothing(root, base, head):
     assert between(root, base, head) == between(root, head, base) == NO_CHANGE
 
 
+def test_an_allow_counts_beside_a_broader_one_that_auto_mode_sets_aside(root):
+    base, head = (
+        {SETTINGS: permissions(allow=allow, defaultMode="auto")}
+        for allow in (["Bash"], ["Bash", "Bash(a * b)"])
+    )
+    [change] = changes(root, base, head, "--scope", "user")["widened"]
+    assert change["witness"]["tool_input"] == {"command": "a example b"}
+
+
+def test_leaving_auto_mode_revives_the_allows_that_it_set_aside(root):
+    base, head = ({SETTINGS: permissions(allow=["Bash"], defaultMode=mode)} for mode in ("auto", "default"))
+    [change] = changes(root, base, head, "--scope", "user")["widened"]
+    assert change["effect"].startswith("`Bash`")
+
+
 def test_a_hook_can_move_between_files(root):
     assert changes(root, {SETTINGS: hook()}, {SETTINGS: {}, LOCAL: hook()}) == NO_CHANGE
 
