@@ -29,3 +29,9 @@ path_variables: {HOME: '~/', USERPROFILE: '~/', CLAUDE_PROJECT_DIR: /, PWD: ./, 
 
 # Claude Code writes its own notes under these without asking.
 own_folders: [/.claude/plans/, /.claude/projects/, /.claude/agent-memory]
+
+# Characters that come with pasting, outside quotes. All but those marked `anywhere` can be part of a path.
+pasted:
+  - {what: a no-break space where a blank is meant, pattern: '[\u00a0\u202f]', plain: ' '}
+  - {what: an invisible character, pattern: '[\u200b\u2060\ufeff\u00ad]', plain: '', anywhere: true}
+  - {what: a long dash where `--` is meant, pattern: '(?<= )[\u2013\u2014]-?(?=[a-z]{2})', plain: '--'}

@@ -32,12 +32,12 @@ _DEEDS: dict[Effect, str] = {
 
 @lru_cache(maxsize=1)
 def bash_allows(project: Project) -> list[tuple[Rule, CommandPattern]]:
-    """The allow rules for some commands, as opposed to the whole tool."""
-    return [
-        (rule, command_pattern(rule.content))
-        for rule in project.rules
-        if rule.kind == "allow" and rule.tool == "Bash" and rule.content and rule.content != "*"
-    ]
+    """The allow rules for some commands, as opposed to the whole tool. A repeat in a file is left out."""
+    found: dict[tuple[str, str], tuple[Rule, CommandPattern]] = {}
+    for rule in project.rules:
+        if rule.kind == "allow" and rule.tool == "Bash" and rule.content and rule.content != "*":
+            found.setdefault((rule.text, rule.place.file), (rule, command_pattern(rule.content)))
+    return list(found.values())
 
 
 def first_allowed(project: Project, rule: Rule, commands: Iterable[str]) -> str | None:

@@ -120,6 +120,8 @@ def _closed(project: Project, hole: list[Escape], message: str) -> Finding:
 def _closers(hole: list[Escape]) -> dict[str, Kind]:
     closers: dict[str, Kind] = {}
     for guard, _, spelling, _ in hole:
+        if len(closers) > _MOST_CLOSERS:
+            break
         if not any(command_pattern(closer).language.matches(spelling.command) for closer in closers):
             # A rule for any option before the subcommand catches more than the operation, so it only asks.
             closers[spelling.guard] = "ask" if spelling.has_option else guard.kind

@@ -1,5 +1,6 @@
 """Other spellings of what a deny or ask rule guards, which no guard catches."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from permlint.model.language import Glob
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule
 from permlint.settings.project import Project
+
+_MOST_ALIKE = 25  # guards of one subcommand that are spelled out; their holes make one finding anyway
 
 
 class Escape(NamedTuple):
@@ -32,12 +35,14 @@ def escapes(project: Project) -> list[Escape]:
     guards = [rule for rule in permissions.rules if rule.is_guard and rule.tool == "Bash" and rule.content]
     found: list[Escape] = []
     seen: set[object] = set()
+    alike: Counter[object] = Counter()
     for guard in sorted(guards, key=lambda rule: rule.kind != "deny"):
         ways = knowledge.guarded_by(guard.content or "")
         operation = ways[0].operation if ways else None
         found += _unguarded(project, guard, operation, _one_more(knowledge, guard), skills)
         for way in ways:
-            if tuple(way.forms) not in seen:
+            alike[command := (way.operation, *way.forms[0][:2])] += 1
+            if tuple(way.forms) not in seen and (way.operation or alike[command] <= _MOST_ALIKE):
                 seen.add(tuple(way.forms))
                 found += _unguarded(
                     project, guard, way.operation, _spellings(permissions, way, skills), skills
@@ -67,7 +72,7 @@ def _unguarded(
 
 def _spellings(permissions: Permissions, way: Way, skills: list[Rule]) -> list[Spelling]:
     """The known spellings, then those with the operands that an allow rule insists on."""
-    starts = dict.fromkeys(f"{form.programs[0]} " for form in way.forms if form.flags)
+    starts = dict.fromkeys(f"{form.programs[0]} " for form in way.movable)
     near = [rule for start in starts for rule, _ in permissions.near("Bash", Glob((start, "")))]
     patterns = (command_pattern(rule.content or "*") for rule in (*near, *skills) if rule.kind == "allow")
     return way.spellings + [found for pattern in patterns for found in way.spellings_under(pattern.language)]
@@ -76,7 +81,11 @@ def _spellings(permissions: Permissions, way: Way, skills: list[Rule]) -> list[S
 def _one_more(knowledge: Knowledge, guard: Rule) -> list[Spelling]:
     """The command of an exact guard with one more argument."""
     command = guard.content or ""
-    if command_pattern(command).form != "exact" or any(mark in command for mark in "|&;<>()\n"):
+    if (
+        command_pattern(command).form != "exact"
+        or not command.strip()
+        or any(mark in command for mark in "|&;<>()\n")
+    ):
         return []
     program = knowledge.commands.program(command)
     if program and program.is_runner and "runs-code" in (knowledge.effects(command) or ()):

@@ -36,6 +36,8 @@ def flaw_in(tool: str, content: str, guards: bool) -> Flaw | None:
         return Flaw("each rule needs a string of its own", [listed[1], listed[2]], sure=True)
     if syntax in ("command", "path") and (field := re.match(r"(command|\w*path)[:=] *(?!\*$)(.+)", content)):
         return Flaw(f"the pattern stands alone, without `{field[1]}`", [field[2]], sure=True)
+    if not content.isascii() and (flaw := _pasted(content, syntax == "command")):
+        return flaw
     match syntax:
         case "command":
             return _in_command(content, guards)
@@ -49,6 +51,16 @@ def flaw_in(tool: str, content: str, guards: bool) -> Flaw | None:
             return Flaw("a skill's name takes a wildcard only as a final `:*`", meant, sure=True)
     if syntax is None and not (guards and ":" in content):
         return Flaw(f"{tool} takes no pattern", help=f"write `{tool}`", level=None if guards else "note")
+    return None
+
+
+def _pasted(content: str, is_command: bool) -> Flaw | None:
+    """What a web page or a word processor puts in the place of plain characters."""
+    for slip in mistakes("pasted"):
+        if (is_command or slip.get("anywhere")) and re.search(slip["pattern"], unquoted(content)):
+            return Flaw(
+                f"it holds {slip['what']}", [re.sub(slip["pattern"], slip["plain"], content)], sure=True
+            )
     return None
 
 

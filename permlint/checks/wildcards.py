@@ -134,7 +134,7 @@ def _intrusions(knowledge: Knowledge, head: str, ending: str) -> Iterator[tuple[
         value = "" if not cut else "1 " if "=" in cut else "X=1 "
         yield "warning", "any program", [value + ANY_PROGRAM]
         return
-    layers = knowledge.commands.layers(words) if ending.strip() and split(head) else []
+    layers = knowledge.commands.layers(words) if ending.strip() and len(words) < 50 and split(head) else []
     if not layers:
         return
     is_word = not cut and ending.startswith(" ")

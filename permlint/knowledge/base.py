@@ -13,6 +13,7 @@ FILES = ("rules/commands.yaml", "rules/commands-harmless.yaml", "rules/operation
 SCHEMA = "schemas/knowledge.schema.json"
 
 _CACHED_RULES = 1 << 15
+_LONGEST_RULE, _LONGEST_GUARD = 10_000, 300  # characters; no command that long is allowed, or guarded by name
 
 
 class Knowledge:
@@ -34,7 +35,7 @@ class Knowledge:
 
     def risks(self, content: str | None) -> tuple[Risk, ...]:
         """Risky commands that the content of a Bash rule matches, worst first."""
-        return self._risks(content or "*")
+        return self._risks(content or "*") if len(content or "") <= _LONGEST_RULE else ()
 
     @cached_property
     def operations(self) -> dict[str, Any]:
@@ -56,14 +57,14 @@ class Knowledge:
 
     def guarded_by(self, content: str) -> tuple[Way, ...]:
         """What a deny or ask rule with this content is written against."""
-        return self._guarded_by(content)
+        return self._guarded_by(content) if len(content) <= _LONGEST_GUARD else ()
 
     def next_word(self, command: str) -> str:
         """An argument that could follow a command and leave it what it is."""
         words = command.split()
         forms = [form for way in self.guarded_by(command) for form in way.forms]
         extras = [extra.example for form in forms for extra in form.extras if extra.names[0] not in words]
-        is_bare = len(words) == 1 or words[-1].startswith("-")
+        is_bare = len(words) < 2 or words[-1].startswith("-")
         return extras[-1] if extras else "example" if is_bare else "--verbose"
 
     def longer_names(self, words: Sequence[str]) -> list[str]:

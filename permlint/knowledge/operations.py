@@ -29,11 +29,17 @@ class Way:
         unique = {spelling.command: spelling for spelling in found}
         return sorted(unique.values(), key=lambda spelling: spelling.has_option)
 
+    @cached_property
+    def movable(self) -> list[Form]:
+        """The forms that a flag makes, whatever the operands, and wherever it stands among them."""
+        free = (form for form in self.forms if not any(operand.fixed for operand in form.operands))
+        return [form for form in free if form.flags and not self._program(form).fixed_order]
+
     def spellings_under(self, glob: Glob) -> Iterator[Spelling]:
         """Spellings that start as a pattern does, where that has operands: `git push origin fix --force`."""
         start = glob.instances("example")[0].split(" ")
-        for form in self.forms:
-            if start[0] in form.programs and form.flags and not self._program(form).fixed_order:
+        for form in self.movable:
+            if start[0] in form.programs:
                 given = start[1:]
                 if len(given) > len(form.words) and form.agrees_with(given) and not any(map(is_flag, given)):
                     yield with_operands(form, given[len(form.words) :])
@@ -51,11 +57,12 @@ class Way:
         name, *words = glob.prefix.split(" ")[:-1] or [glob.prefix]
         if not any(name in form.programs and form.agrees_with(_subcommand(words)) for form in self.forms):
             return False
-        return any(
-            glob.matches(spelling.probe) and not glob.matches(spelling.lookalike)
-            for form in self.forms
-            for spelling in takewhile(_is_usual, spell(form, self._program(form)))
-        )
+        return any(glob.matches(probe) and not glob.matches(lookalike) for probe, lookalike in self._tests)
+
+    @cached_property
+    def _tests(self) -> list[tuple[str, str]]:
+        usual = (one for form in self.forms for one in takewhile(_is_usual, spell(form, self._program(form))))
+        return list(dict.fromkeys((spelling.probe, spelling.lookalike) for spelling in usual))
 
     def _program(self, form: Form) -> Program:
         return self._commands.program(form.programs[0]) or Program({}, ())

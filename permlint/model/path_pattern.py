@@ -48,12 +48,12 @@ def without_common_folder(languages: Sequence[Language]) -> Sequence[Language]:
     return [_under("/", one.paths) for one in paths]
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 15)
 def _under(folder: str, paths: Language) -> "Under":
     return Under(folder, paths)
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 15)
 def _subtree(content: str, allows: bool, exemptions: tuple[str, ...]) -> tuple[Anchor, "Subtree"]:
     anchor, glob = path_pattern(content)
     if anchor != "relative":

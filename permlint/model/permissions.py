@@ -14,7 +14,7 @@ from permlint.model.rule import Rule
 
 MODES = ("default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions")
 
-_MOST_REMEMBERED = 5000
+_MOST_REMEMBERED = 50_000
 
 _Entry = tuple[int, Rule, Language]
 
@@ -31,13 +31,14 @@ class Permissions:
         self.rules = [rule for rule in rules if not rule.fault]
         self.site = site
         self.settings = settings or {}
+        self.chosen_mode = mode
         mode = mode or self.setting("permissions", "defaultMode")
         self.mode: str = mode if mode in MODES else "default"
         self._indexes: dict[str, LanguageIndex[_Entry]] = {}
         self._matched: dict[tuple[str, str], list[Rule]] = {}
 
     def with_rules(self, rules: Iterable[Rule]) -> "Permissions":
-        return Permissions(rules, self.site, self.settings, self.mode)
+        return Permissions(rules, self.site, self.settings, self.chosen_mode)
 
     def with_mode(self, mode: str) -> "Permissions":
         return Permissions(self.rules, self.site, self.settings, mode)
@@ -51,8 +52,11 @@ class Permissions:
 
     @cached_property
     def classifies(self) -> bool:
-        """Whether a classifier answers in place of the user, as in auto mode and by default in plan mode."""
-        if self.mode != "plan":
+        """Whether a classifier answers in place of the user, as in auto mode and by default in plan mode.
+
+        A session that merely starts in plan mode leaves it, so there the rules are judged in full.
+        """
+        if self.chosen_mode != "plan":
             return self.mode == "auto"
         disabled = self.setting("disableAutoMode") or self.setting("permissions", "disableAutoMode")
         return not disabled and self.setting("useAutoModeDuringPlan") is not False
@@ -105,8 +109,13 @@ class Permissions:
     @cached_property
     def _entries(self) -> dict[str, list[tuple[Language, _Entry]]]:
         entries: dict[str, list[tuple[Language, _Entry]]] = {}
+        seen: dict[tuple[str, str, str], Reach] = {}
         for number, rule in enumerate(self.rules):
-            for tool, language in self.reach(rule).items():
+            reach, key = self.reach(rule), (rule.text, rule.kind, rule.place.file)
+            if seen.get(key) == reach:
+                continue  # a repeat decides nothing, and thousands would make each query slow
+            seen[key] = reach
+            for tool, language in reach.items():
                 entries.setdefault(tool, []).append((language, (number, rule, language)))
         return entries
 

@@ -54,6 +54,9 @@ class Document:
                 self.value = recovered
         if sum(len(entries) for _, _, entries in self._rule_lists()) > limits.MAX_RULES:
             raise limits.OverLimit(limits.TOO_MANY_RULES)
+        if "(!" in self.text and sum(rule.is_exemption for rule in self.rules) > limits.MAX_EXEMPTIONS:
+            del self.rules
+            raise limits.OverLimit(limits.TOO_MANY_EXEMPTIONS)
         self.problems = find_problems(self._described, survives=self.scope == "managed")
 
     def or_refuse(self) -> "Document":

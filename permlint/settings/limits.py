@@ -6,6 +6,7 @@ MAX_BYTES = 2 * 1024 * 1024  # Claude Code stops here too
 MAX_DEPTH = 64
 MAX_VALUES = 50_000
 MAX_RULES = 25_000
+MAX_EXEMPTIONS = 200  # each `!` rule is part of every path rule before it
 MAX_PROBLEMS = 1_000
 MAX_FRONTMATTER = 32 * 1024  # characters; YAML is far slower to parse than JSON
 
@@ -13,6 +14,7 @@ TOO_LARGE = f"it is larger than {MAX_BYTES >> 20} MB"
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 TOO_MANY_VALUES = f"it holds more than {MAX_VALUES:,} values"
 TOO_MANY_RULES = f"it holds more than {MAX_RULES:,} rules"
+TOO_MANY_EXEMPTIONS = f"it holds more than {MAX_EXEMPTIONS} rules that start with `!`"
 TOO_MANY_PROBLEMS = f"it holds more than {MAX_PROBLEMS:,} invalid values"
 TOO_MUCH_FRONTMATTER = f"its frontmatter is larger than {MAX_FRONTMATTER >> 10} KB"
 

@@ -46,6 +46,7 @@ def test_one_hole_is_one_finding(tmp_path, kind, allow, guards, command):
         ("git push --force-with-lease", "git push --force *"),
         ("git status *", "git push *"),
         ("git push *", "git push *"),
+        ("git push origin fix *", "git push --force origin main"),
         ("bash *", "bash"),
         ("rm *", "rm -rf /"),  # no rule allows this removal, however it is spelled
     ],

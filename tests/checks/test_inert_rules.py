@@ -150,3 +150,16 @@ def test_only_a_near_miss_of_a_server_is_reported(root, server, reported):
 )
 def test_compound_rules(root, lists, levels):
     assert [found["severity"] for found in lint(root, rules(**lists), "compound-rule")] == levels
+
+
+@pytest.mark.parametrize(
+    ("pasted", "plain"),
+    [
+        ("Bash(git\u00a0push *)", "Bash(git push *)"),
+        ("Bash(git push \u2014force *)", "Bash(git push --force *)"),
+        ("Read(.env\u200b)", "Read(.env)"),
+    ],
+)
+def test_a_pasted_character(tmp_path, pasted, plain):
+    [found] = lint(tmp_path, rules(deny=[pasted]), "unmatchable-pattern")
+    assert (found["severity"], found["help"]) == ("error", f"write `{plain}`")
