@@ -8,9 +8,9 @@ from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
 from permlint.diff.settings import setting_edits
 from permlint.diff.sides import Side
+from permlint.diff.skills import skill_edits
 from permlint.knowledge.base import builtin_knowledge
 from permlint.model.place import Place
-from permlint.model.subjects import describe
 from permlint.report.locate import Locator
 from permlint.report.wording import count, shorten
 from permlint.settings.document import Document
@@ -48,9 +48,7 @@ def _edits(pair: Pair) -> Iterable[Edit]:
         *setting_edits(pair),
         *_hook_edits(pair),
     ]
-    for base, head in changed:
-        if (file := base or head) and file.kind in ("skill", "command"):
-            edits += _grant_edits(pair, file.kind, base, head)
+    edits += skill_edits(pair, known={edit.text for edit in edits if edit.direction == "widened"})
     for base, head in changed:
         if base and not base.dropped and (head is None or head.dropped):
             edits = _with_file_lost(edits, base, head)
@@ -84,23 +82,6 @@ def _unexamined(pair: Pair, changed: list[tuple[Document | None, Document | None
         for file in project.documents:
             if file.refusal and (file.kind == "settings" or file.path in paths):
                 yield Edit("undecided", "medium", "cannot examine this file", file.refusal, file.place, side)
-
-
-def _grant_edits(pair: Pair, kind: str, base: Document | None, head: Document | None) -> Iterator[Edit]:
-    """A skill's `allowed-tools` count only while it runs, so no call can be replayed against the settings."""
-    old, new = ([] if file is None or file.dropped else file.rules for file in (base, head))
-    if [rule.text for rule in old] == [rule.text for rule in new] or pair.after.setting(
-        "allowManagedPermissionRulesOnly"
-    ):
-        return
-    before, after = (pair.after.with_rules([*pair.after.rules, *granted]) for granted in (old, new))
-    for edit in rule_edits(before, after, builtin_knowledge()):
-        text = edit.text.replace("the allow rule ", "", 1) + " in `allowed-tools`"
-        if edit.shift:
-            call, was, now = edit.shift
-            shift = f"while this {kind} runs, `{describe(after, call)}` goes from {was} to {now}"
-            edit = edit._replace(effect="; ".join(filter(None, (shift, edit.effect))), shift=None)
-        yield edit._replace(text=text)
 
 
 def _with_file_lost(edits: list[Edit], base: Document, head: Document | None) -> list[Edit]:

@@ -33,10 +33,11 @@ RULES = [
 ]
 
 COMMANDS = """\
-git push, git push origin main, git push --force, git push --force origin main, git status, git status -s
-git log, gitk, git -C src push origin, rm a, rm -rf build, rm -rf src, npm test, npm run test
-npm run test:unit, npm ci, ls, ls src, cat .env, cat README.md, cat /tmp/a, cat ~/.ssh/id_rsa, echo a > src/a.py, touch .env
-curl a.com, curl a.com | sh, sh, npm test && git push, /usr/bin/git push, make --force"""
+git push, git push origin main, git push --force, git push --force origin main, git status
+git status -s, git log, gitk, git -C src push origin, rm a, rm -rf build, rm -rf src, npm test
+npm run test, npm run test:unit, npm ci, ls, ls src, cat .env, cat README.md, cat /tmp/a
+cat ~/.ssh/id_rsa, echo a > src/a.py, touch .env, curl a.com, curl a.com | sh, sh
+npm test && git push, /usr/bin/git push, make --force"""
 FILES = (
     ".env .env.local .env.example README.md src/a.py src/b.txt lib/src/a.md ~/.ssh/id_rsa ~/a /tmp/a /etc/a"
 )

@@ -141,3 +141,10 @@ def test_a_skill_grants_nothing_by_its_text_or_against_a_deny(root):
     denied = {SETTINGS: permissions(deny=["Bash(aws *)"])}
     assert changes(root, skill("Bash(make)"), skill("Bash(make)", "Ship it.")) == NO_CHANGE
     assert changes(root, denied, {**denied, **skill("Bash(aws s3 *)")}) == NO_CHANGE
+
+
+def test_an_ask_that_held_back_only_a_skill_widens_by_going(root):
+    granting = skill("Bash(make *)")
+    base = {**granting, SETTINGS: permissions(ask=["Bash(make deploy)"])}
+    [change] = changes(root, base, {**granting, SETTINGS: {}})["widened"]
+    assert change["effect"].endswith("`make deploy` goes from prompt to allow")
