@@ -42,16 +42,22 @@ class Operation:
 
     def wrapped_calls(self, permissions: Permissions, carriers: Permissions) -> Iterator[Call]:
         """For each allow among `carriers`, a spelling that gets through in disguise: `env git push -f`."""
-        for spelling in self._spellings:
-            plain = parse_rule(write_rule("Bash", spelling.command), "deny")
-            if any(rule.is_guard for rule in permissions.matching("Bash", spelling.command)):
-                continue  # a guard sees through the disguise
-            for call in disguised(carriers, plain):
-                decision = decide(permissions, call)
-                rule = decision.rule if decision.verdict == "allow" else None
-                if rule in carriers.rules and self.is_done_by(call.input["command"]):
-                    carriers = carriers.with_rules(other for other in carriers.rules if other != rule)
-                    yield call
+        blamed = set()
+        for way in self._ways:
+            for command in (spelling.command for spelling in way.spellings):
+                if any(rule.is_guard for rule in permissions.matching("Bash", command)):
+                    continue  # a guard sees through the disguise
+                calls = disguised(carriers, parse_rule(write_rule("Bash", command), "deny"))
+                is_stopped = False
+                for call in calls:
+                    decision = decide(permissions, call)
+                    is_stopped |= bool(decision.rule and decision.rule.is_guard)
+                    is_new = decision.verdict == "allow" and decision.rule not in blamed
+                    if is_new and self.is_done_by(call.input["command"]):
+                        blamed.add(decision.rule)
+                        yield call
+                if not is_stopped:  # only a guard on the wrapper could tell the other spellings apart
+                    break
 
     def guard_for(self, command: str) -> str | None:
         """A rule that catches a command, if it is one of the known spellings."""
@@ -76,14 +82,14 @@ class Operation:
 
     def _completions(self, content: str) -> Iterator[str]:
         """The commands of a rule that names the program, those with the usual number of operands first."""
-        pattern = command_pattern(content)
-        glob = pattern.language
-        if pattern.form != "exact" and not set("|&;").isdisjoint(content):
-            return  # such an allow matches no line of several commands
+        glob = command_pattern(content).language
+        if matches_no_line(content):
+            return
         for way in self._ways:
             forms = [form for form in way.forms if any(name in content for name in form.programs)]
             if any(_may_do(glob, form) for form in forms):
-                yield from (risk.command for risk in self._knowledge.risks(content))
+                if not glob.matches(glob.prefix + "x"):
+                    yield from (risk.command for risk in self._knowledge.risks(content))
                 texts = (text for filler in self._fillers(glob, way) for text in glob.instances(filler))
                 commands = [single_spaced(text).strip() for text in texts]
                 usual = _plain_words(forms[0].example)
@@ -107,6 +113,11 @@ class Operation:
                     if entry.effect == "harmless" and flag.argument and words[-1] in flag.names:
                         return " " + flag.argument
         return ""
+
+
+def matches_no_line(allow: str) -> bool:
+    """An allow with both a wildcard and an operator matches only text in quotes."""
+    return command_pattern(allow).form != "exact" and not set("|&;").isdisjoint(allow)
 
 
 def _is_in_harmless_mode(layer: Layer) -> bool:

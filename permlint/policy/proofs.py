@@ -13,7 +13,7 @@ from permlint.model.permissions import Permissions
 from permlint.model.regions import parameter_inputs, witnesses
 from permlint.model.rule import Kind, Rule, parse_rule, write_rule
 from permlint.policy.config import Demand, Expectation
-from permlint.policy.operations import Operation
+from permlint.policy.operations import Operation, matches_no_line
 
 Example = tuple[Call, Decision]
 
@@ -82,8 +82,9 @@ def _in_disguise(permissions: Permissions, pattern: Rule) -> Iterator[Call]:
 def _carriers(permissions: Permissions) -> Permissions:
     """The rules that can run a program in disguise. What `./scripts/*` or `ls*` runs is another program."""
 
-    def names_another(content: str) -> bool:
+    def may_carry(content: str) -> bool:
         start, star, _ = content.removesuffix(":*").partition(" ")[0].partition("*")
-        return bool(start and star) and "=" not in start and not start.endswith("bin/")
+        names_another = start and star and "=" not in start and not start.endswith("bin/")
+        return not names_another and not matches_no_line(content)
 
-    return permissions.with_rules(rule for rule in permissions.rules if not names_another(rule.content or ""))
+    return permissions.with_rules(rule for rule in permissions.rules if may_carry(rule.content or ""))

@@ -115,9 +115,10 @@ PUSH_GUARDS = ["Bash(git push --f*)", "Bash(git push * --f*)", "Bash(git push * 
         ({"allow": ["Bash(git *)"], "ask": ["Bash(git push *)"]}, "git -C . push --force origin main"),
         ({"allow": ["Bash(git push upstream *)"], "ask": PUSH_GUARDS}, "git push upstream main -f"),
         ({"allow": ["Bash(git push origin fix/*)"]}, "git push origin fix/example --force"),
-        ({"allow": ["Bash(/usr/bin/git *)"]}, "/usr/bin/git push origin +main"),
+        ({"allow": ["Bash(/usr/bin/git *)"]}, "/usr/bin/git push --force origin main"),
         ({"allow": ["Bash(timeout *)"]}, "timeout 5 git push --force origin main"),
-        ({"allow": ["Bash(git -C app *)"]}, "git -C app push origin +main"),
+        ({"allow": ["Bash(env *)"], "ask": ["Bash(env *--*)"]}, "env git push -f origin main"),
+        ({"allow": ["Bash(git -C app *)"]}, "git -C app push --force origin main"),
         ({"allow": ["Bash(git push -f heroku dev)"]}, "git push -f heroku dev"),
     ],
 )
