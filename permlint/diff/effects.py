@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from permlint.checks.unmatchable import flaw_in
@@ -16,6 +16,8 @@ from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule
 from permlint.model.search import Undecided
+
+_MOST_TRIES = 30  # for a better witness, once there is one
 
 
 class Effect(NamedTuple):
@@ -71,7 +73,8 @@ class Effects:
         if not rule.is_guard or first.other == "allow":
             return first
         # A call that runs unasked without the guard says more than one that prompts.
-        calls = chain(self._probes.matched(rule, (None, "allow"), False), self._probes.special(rule, False))
+        plain = islice(self._probes.matched(rule, ("allow", None), False), _MOST_TRIES)
+        calls = chain(plain, self._probes.special(rule, False))
         unasked = self._first(rule, (call for call in calls if decide(self.other, call).verdict == "allow"))
         is_worse = unasked and RISKS.index(unasked.rating.risk) <= RISKS.index(first.rating.risk)
         return unasked if is_worse else first

@@ -37,7 +37,7 @@ def list_edits(pair: Pair, name: str, listed: Mapping[str, Any]) -> Iterator[Edi
                     f"added `{entry}` to `{name}`" if side == "head" else f"removed `{entry}` from `{name}`"
                 )
                 yield Edit(
-                    direction, risk, text, effect if widens else f"no longer so: {effect}", place, side
+                    direction, risk, text, effect if widens else f"no longer true: {effect}", place, side
                 )
 
 

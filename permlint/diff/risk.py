@@ -34,6 +34,8 @@ def telling_subjects(knowledge: Knowledge, permissions: Permissions, rule: Rule,
         risky = [risk.command for risk in knowledge.risks(rule.content)]
         ends_in_word = re.fullmatch(r"([^*]*\w)\*", rule.content or "")
         return risky + knowledge.longer_names(ends_in_word[1].split()) if ends_in_word else risky
+    if tool == "NotebookEdit":
+        return [permissions.absolute("example.ipynb")]
     if tools.syntax_of(tool) == "path":
         return [*sensitive_files(permissions), *map(permissions.absolute, facts("secret_examples"))]
     return ["example.com"] if tool == "WebFetch" else []

@@ -115,4 +115,6 @@ def _assignment(name: str, old: Any, new: Any) -> str:
 
 def _edit(pair: Pair, keys: Keys, widens: bool, risk: Risk, text: str, effect: str) -> Edit:
     direction: Direction = "widened" if widens else "narrowed"
-    return Edit(direction, risk, text, effect if widens else f"no longer so: {effect}", *pair.place_of(keys))
+    return Edit(
+        direction, risk, text, effect if widens else f"no longer true: {effect}", *pair.place_of(keys)
+    )
