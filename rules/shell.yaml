@@ -8,7 +8,7 @@ longest_line: 10000
 ambiguous_text:
   a backslash before a blank or inside a word: '\\[ \t]|[^ \t\n\\]\\\n'
   an unusual space or a control character: '[\x00-\x08\x0b-\x1f\x7f\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]'
-  a form that zsh expands: '~\[|(^|[\s;&|])=[A-Za-z_]|<\d*-\d*>|\$\w+(\[|:[A-Za-z&])'
+  a form that zsh expands: '~\[|(^|[\s;&|])=[A-Za-z_]|<\d*-\d*>|\$(HOME|PWD)(\[|:[A-Za-z&])'
 
 # An allow rule matches behind these assignments, if the value is a plain word.
 harmless_variables: [
@@ -105,13 +105,20 @@ unsafe_arguments:
   local: *declaration
   readonly: *declaration
 
+# Nor an unquoted wildcard among the arguments of these: a file's name could become an action or a program.
+steered_by_names: [awk, find, gawk, mawk, nawk]
+
 # A line with one of these words in command position has no read-only commands.
 ornate_words: [declare, export, local, readonly, time, typeset]
+
+# The options of git that come before its subcommand and take the next word.
+git_options: {valued: [-C, -c, --git-dir, --work-tree]}
 
 # Commands whose operands are checked against Read and Edit rules and the working directories.
 #   writes        its operands are written;  reads: which of them are read as well
 #   script        its first operand is a pattern or program, unless one of these options gives that
 #   valued        options that take words which are not files;  file_options: options that take a file
+#   stops         every word after the first operand is taken for a file, options too
 #   default       what it reads when it has no operand;  any_folder: /bin/rm counts as rm
 file_commands:
   base64: &reader {reads: all}
@@ -150,6 +157,7 @@ file_commands:
   cut: {valued: {-d: 1, -f: 1, -c: 1, -b: 1}}
   paste: {valued: {-d: 1}}
   grep: &grep
+    stops: true
     script: [-e, -f, --regexp, --file]
     file_options: [-f, --file]
     valued: {-e: 1, -m: 1, -A: 1, -B: 1, -C: 1, --regexp: 1, --include: 1, --exclude: 1, --exclude-dir: 1, --max-count: 1}
@@ -157,6 +165,7 @@ file_commands:
   fgrep: *grep
   git grep: *grep
   rg:
+    stops: true
     script: [-e, -f, --regexp, --file]
     file_options: [-f, --file]
     valued: {-e: 1, -g: 1, -m: 1, -r: 1, -t: 1, -A: 1, -B: 1, -C: 1, -T: 1, --regexp: 1, --glob: 1, --type: 1, --max-depth: 1}

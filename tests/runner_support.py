@@ -31,7 +31,7 @@ class Job(NamedTuple):
 
 
 class Runner:
-    """`run:` steps are real. `uses:` steps are not run: Python is the tests' own, and uploads are recorded."""
+    """`run:` steps are real. `uses:` steps are not: Python is the tests' own, and uploads are recorded."""
 
     def __init__(self, action, temp):
         self.action, self.temp = action, temp

@@ -1,6 +1,7 @@
 """Put the recorded cases to a real Claude Code release, and print the verdicts that differ.
 
 Needs Linux, bubblewrap, git and /usr/bin/python3; npm to fetch a release; socat for the sandbox cases.
+To add a case, append it to a file with null for each verdict, and run with --write.
 Only npm uses the network. Claude Code runs with no network, an empty home and a dummy key, so no account
 is used and nothing is billed. Exit status: 0 if nothing differs, 1 if something does, 2 on failure.
 """

@@ -141,6 +141,9 @@ def start_claude(case):
         "--system-prompt": MARK,
         "--mcp-config": json.dumps({"mcpServers": servers}),
     }
+    called = {tool for tool, _ in case["calls"]}
+    if called & {"Grep", "Glob"}:  # these are off unless they are named
+        options["--tools"] = ",".join(tool for tool in sorted(called) if not tool.startswith("mcp__"))
     command = ["/opt/claude", "-p", "--verbose", *(word for pair in options.items() for word in pair)]
     pipe = subprocess.PIPE
     return subprocess.Popen(command, cwd=PROJECT, env=environment, text=True, stdin=pipe, stdout=pipe)
@@ -149,7 +152,11 @@ def start_claude(case):
 def verdict_of(result, meta):
     """For a call that did not prompt. An error is a refusal that has nothing to do with permissions."""
     decision = meta.get("permission_decision", {}).get("decision")
-    if decision == "reject" or "No such tool available" in json.dumps(result.get("content")):
+    text = json.dumps(result.get("content"))
+    if "Auto mode is unavailable" in text:  # it went to the classifier, which cannot be reached from here
+        return "prompt"
+    # A subagent is refused by the tool itself, after the call has been accepted.
+    if decision == "reject" or "No such tool available" in text or "denied by permission rule" in text:
         return "deny"
     return "allow" if decision == "accept" or not result.get("is_error") else "error"
 

@@ -20,7 +20,7 @@ _EXAMPLES = """examples:
   permlint diff v1.0 v2.0 --path packages/api
   permlint diff old.json new.json
 
-exit status: 0 no widening, 1 access widened or undecided, 2 bad usage or unreadable input"""
+exit status: 0 no widening, 1 widened or undecided, 2 bad usage or input"""
 
 
 def main(argv: list[str]) -> int:

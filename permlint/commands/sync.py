@@ -22,7 +22,7 @@ _EPILOG = """examples:
   permlint sync work-loss .claude/settings.json
   permlint sync .permlint.yaml . --extras remove --diff
 
-exit status: 0 done, 1 --check or --diff found something to change, 2 bad usage or input"""
+exit status: 0 done, 1 --check or --diff found a change, 2 bad usage or input"""
 
 
 def main(argv: list[str]) -> int:

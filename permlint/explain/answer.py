@@ -21,7 +21,7 @@ Answer = dict[str, Any]
 class Explainer:
     def __init__(self, project: Project, mode: str | None = None) -> None:
         self.project = project
-        self.permissions = project.permissions.with_mode(mode) if mode else project.permissions
+        self.permissions = project.permissions.with_mode(mode or project.permissions.mode)
         self.files = [*project.documents, *project.context]
         self._locator = Locator(project)
         self.mask = self._locator.mask

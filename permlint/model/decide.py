@@ -77,6 +77,8 @@ def _by_default(call: Call) -> Decision:
         return Decision("allow", "default", "Claude Code fetches from this documentation host unasked")
     if name == "Agent" or name in tools.FACTS["free"]:
         return Decision("allow", "default", f"{name} needs no permission")
+    if name == "Skill":  # the settings do not show which kind it is
+        return Decision("prompt", "no-rule", "no rule allows it, which a skill with tools or hooks needs")
     return Decision("prompt", "no-rule", "no rule allows it")
 
 
@@ -95,6 +97,8 @@ def _under_mode(permissions: Permissions, decision: Decision) -> Decision:
         return decision._replace(
             verdict="deny", reason=f"{decision.reason}, and {why} denies what would prompt"
         )
+    if decision.cause == "critical" and permissions.classifies:
+        return decision._replace(verdict="deny", reason=f"{decision.reason}, and {mode} mode refuses it")
     if decision.cause in ("rule", "critical"):
         return decision
     if mode == "bypassPermissions":

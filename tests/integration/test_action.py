@@ -331,7 +331,7 @@ def test_hostile_rules_stay_text_and_secrets_stay_masked(repository, github):
 
 
 def test_a_huge_report_is_cut_to_fit(repository, github):
-    allows = [f"Bash(aws s3 ls {number} {'語' * 200})" for number in range(1200)]
+    allows = [f"Bash(aws s3 ls {number} {'語' * 80})" for number in range(2000)]
     repository.propose(GUARDED, rules(allow=allows, deny=["Bash(aws *)"]))
     job = repository.run(comment="true", pedantic="true")
     assert 900_000 < len(job.summary.encode()) < 1024 * 1024

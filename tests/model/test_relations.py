@@ -87,7 +87,9 @@ SYNTAXES = {
 @given(data=st.data())
 def test_relations_agree_with_a_naive_matcher(tool, data):
     strategy, naive, subjects = SYNTAXES[tool]
-    contents = data.draw(st.lists(strategy.filter(lambda text: text != "*"), min_size=2, max_size=4, unique=True))
+    contents = data.draw(
+        st.lists(strategy.filter(lambda text: text != "*"), min_size=2, max_size=4, unique=True)
+    )
     permissions = permissions_of(deny=[f"{tool}({content})" for content in contents])
     first, *others = rules = permissions.rules
     matched = {subject: [rule for rule in rules if naive(rule.content, subject)] for subject in subjects}

@@ -280,7 +280,29 @@ def test_bounds_on_memory_keep_the_common_groups(root, monkeypatch):
     assert report["left_out"]["skipped_lines"] == 1
 
 
-WORDS = ["git", "gh", "pr", "cargo", "node", "rm", "push", "reset", "view", "check", "-f", "--hard", "x.js", "&&", "|", ">", "*", "$(id)", "'a'", "env", "sudo"]
+WORDS = [
+    "git",
+    "gh",
+    "pr",
+    "cargo",
+    "node",
+    "rm",
+    "push",
+    "reset",
+    "view",
+    "check",
+    "-f",
+    "--hard",
+    "x.js",
+    "&&",
+    "|",
+    ">",
+    "*",
+    "$(id)",
+    "'a'",
+    "env",
+    "sudo",
+]
 RISKY = ["git push -f", "git reset --hard", "gh pr merge 1", "cargo publish", "node x.js", "rm x", "env rm x"]
 
 

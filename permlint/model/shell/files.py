@@ -32,13 +32,21 @@ def operand_objections(permissions: Permissions, folder: Folder, files: Files) -
                 yield _after_cd("reads")
     if files.has_options and files.program in ("cp", "mv"):
         yield _prompt("unsafe-form", f"no pattern allows `{files.program}` with options")
-    for path in files.written:
+    for path in _checked_as_written(permissions, folder, files):
         if re.search(_GLOB, path):
             yield _unresolved(path)
         elif path not in devices:
             yield from _objections(permissions, folder, "Edit", path)
     if files.writes and not folder.certain:
         yield _after_cd("changes")
+
+
+def _checked_as_written(permissions: Permissions, folder: Folder, files: Files) -> tuple[str, ...]:
+    """The sources of `cp` count too, unless the copy leaves the working directories."""
+    if files.program != "cp" or not files.written:
+        return files.written
+    target = permissions.absolute(files.written[-1], folder.path)
+    return files.written if permissions.is_in_working_directory(target) else files.written[-1:]
 
 
 def xargs_objection(permissions: Permissions, command: Command) -> Decision | None:

@@ -36,6 +36,6 @@ def _in_words(command: Command) -> str | None:
     for entry in (*facts["unsafe_arguments"].get(program, ()), *facts["unsafe_arguments"]["*"]):
         if entry.get("hint", "") in arguments and re.search(entry["pattern"], arguments):
             return str(entry["what"])
-    if program == "find" and command.has_glob:
-        return "an unquoted wildcard that could become an action of `find`"
+    if program in facts["steered_by_names"] and command.has_glob:
+        return f"an unquoted wildcard that could change what `{program}` does"
     return None

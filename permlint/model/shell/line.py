@@ -34,6 +34,7 @@ class Obstacle(NamedTuple):
     cause: Cause
     what: str  # a noun phrase
     spellable: bool = True  # whether an allow rule that spells out the whole line gets past it
+    is_late: bool = False  # it counts only after the commands and their files have been held against guards
 
     @property
     def decision(self) -> Decision:
@@ -44,7 +45,6 @@ class Obstacle(NamedTuple):
 
 
 PARSE_ERROR = Obstacle("syntax", "a syntax error")
-SUBSHELL = Obstacle("syntax", "a subshell", spellable=False)
 
 
 class Line(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from permlint import data
 from permlint.model.shell.line import Command
 from permlint.model.shell.read_only import is_read_only
-from permlint.model.shell.spelling import Words, program_of, unwrapped
+from permlint.model.shell.spelling import Words, program_of, unwrapped, wrapped_by
 
 Access = Literal["Read", "Edit"]  # the rules that govern it
 
@@ -21,13 +21,15 @@ class Files(NamedTuple):
 
 
 def files_of(command: Command) -> Files | None:
-    known = data.load("rules/shell.yaml")["file_commands"]
+    facts = data.load("rules/shell.yaml")
     words = unwrapped(command.words, "transparent", "followed")
     if not words:
         return None
     program = program_of(words[0])
+    if words[0] == "git":
+        words = (program, *wrapped_by(facts["git_options"], words))
     name = " ".join(words[:2]) if program == "git" else program
-    entry = known.get(name)
+    entry = facts["file_commands"].get(name)
     if not entry or (program != words[0] and not entry.get("any_folder")):
         return None
     arguments = words[name.count(" ") + 1 :]
@@ -56,7 +58,7 @@ def _paths(entry: dict[str, Any], arguments: Words) -> Words:
         if word == "--":
             operands += rest
         elif word == "-" or not word.startswith("-"):
-            operands.append(word)
+            operands += [word, *rest] if entry.get("stops") else [word]
         else:
             if option in entry.get("script", ()):
                 skipped = 0

@@ -10,7 +10,7 @@ from permlint.model.file_access import accepts_edits
 from permlint.model.permissions import Permissions
 from permlint.model.shell.files import operand_objections, redirect_objections, xargs_objection
 from permlint.model.shell.folders import Folder, folders_of, stays_in_project
-from permlint.model.shell.line import SUBSHELL, Command, Line
+from permlint.model.shell.line import Command, Line
 from permlint.model.shell.matching import command_matches
 from permlint.model.shell.operands import files_of
 from permlint.model.shell.read_only import is_plain, is_read_only
@@ -27,15 +27,18 @@ def strictest(decisions: Iterable[Decision]) -> Decision:
 
 def judge_parts(permissions: Permissions, line: Line) -> tuple[Part, ...]:
     judge = _Judge(permissions, line)
-    analysed = map(judge.analysed, line.commands, folders_of(permissions, line))
-    if not line.obstacle:
-        return tuple(analysed)
-    parts = [judge.unanalysed(command, line.obstacle.decision) for command in line.commands]
-    if line.obstacle == SUBSHELL:  # it prompts, but the files in it are still checked against deny rules
-        parts = [
-            new if new.decision.verdict == "deny" else old for old, new in zip(parts, analysed, strict=True)
-        ]
-    return tuple(parts)
+    is_lost = ";" in line.operators and any(command.words[:1] == ("cd",) for command in line.commands)
+    if line.obstacle and (is_lost or not line.obstacle.is_late):
+        return tuple(judge.unanalysed(command, line.obstacle.decision) for command in line.commands)
+    parts = tuple(map(judge.analysed, line.commands, folders_of(permissions, line)))
+    return tuple(_stopped(part, line.obstacle.decision) for part in parts) if line.obstacle else parts
+
+
+def _stopped(part: Part, prompt: Decision) -> Part:
+    own = part.decision
+    if own.cause == "critical" or (own.rule and own.rule.is_guard):
+        return part
+    return Part(part.command, prompt._replace(lost=(own.rule, *own.lost) if own.rule else own.lost))
 
 
 class _Judge:

@@ -6,33 +6,32 @@ from tree_sitter import Node, Parser
 
 from permlint import data
 from permlint.model.shell.grammar import BASH
-from permlint.model.shell.line import PARSE_ERROR, QUOTED, SUBSHELL, Command, Line, Obstacle, Redirect
+from permlint.model.shell.line import PARSE_ERROR, QUOTED, Command, Line, Obstacle, Redirect
 from permlint.model.shell.words import Words, text_of
 
 _SEQUENCES = ("list", "pipeline", "negated_command")
 _UNFOLLOWED = {
-    "subshell": SUBSHELL,
+    "subshell": Obstacle("syntax", "a subshell", spellable=False, is_late=True),
     "compound_statement": Obstacle("syntax", "a group in braces or double parentheses"),
     "function_definition": Obstacle("syntax", "a function definition"),
     "case_statement": Obstacle("syntax", "a `case` statement"),
     "c_style_for_statement": Obstacle("syntax", "a counting loop"),
 }
-# Claude Code reads on where a single quote, a loop or a condition is never closed.
-_CLOSERS = (b"'", b"\ndone", b"\nfi")
 _LOST_DASH = re.compile(rb"[ \t]+-(?=[ \t]+\d*[<>])")  # the grammar skips it in `python - <<EOF`
+_COMMENT = re.compile(rb"[ \t]+#")  # after a redirection, Claude Code takes it for a second target
 _OPERATORS = ("&&", "||", ";", "|", "|&", "&", "if", "while", "until", "case")
 
 
 def read_line(text: str, home: str) -> Line:
     source = text.encode(errors="replace")
     root = Parser(BASH).parse(source).root_node
-    if root.has_error:
-        closed = (Parser(BASH).parse(source + closer).root_node for closer in _CLOSERS)
-        root = next((tree for tree in closed if not tree.has_error), root)
+    # Claude Code lets a single quote that is never closed run to the end of the line.
+    if root.has_error and not (closed := Parser(BASH).parse(source + b"'").root_node).has_error:
+        root = closed
     reader = _Reader(source, home)
     reader.walk(root)
     obstacles = [PARSE_ERROR] if root.has_error else _ambiguities(text) + reader.words.obstacles
-    obstacle = min(obstacles, key=lambda found: found == SUBSHELL, default=None)
+    obstacle = min(obstacles, key=lambda found: (found.is_late, found.spellable), default=None)
     return Line(text, tuple(reader.commands), obstacle, frozenset(reader.operators), reader.unredirected())
 
 
@@ -157,7 +156,7 @@ class _Reader:
                 continue
             targets = [child for child in node.named_children if child.type != "file_descriptor"]
             operator = next((child.type for child in node.children if not child.is_named), "")
-            if len(targets) != 1:
+            if len(targets) != 1 or _COMMENT.match(self.source, node.end_byte):
                 self.words.obstacles.append(Obstacle("syntax", "a redirection without exactly one target"))
                 swallowed += targets[1:]
             if ">" in operator:

@@ -79,8 +79,10 @@ class Words:
 
     def _variable(self, text: str, embedded: bool) -> str:
         name = text[1:]
+        if name[:1].isspace():  # the grammar takes "$ b" for a variable
+            return text
         if (known := self.variables.get(name)) is not None:
-            self.obstacles.append(Obstacle("variable", "a variable that it sets and then uses"))
+            self.obstacles.append(Obstacle("variable", "a variable that it sets and then uses", is_late=True))
             return known
         if name == "HOME":
             return self.home
@@ -113,7 +115,7 @@ class Words:
                 piece = self._variable(typed, embedded=True)
             else:
                 piece = self.value(part, embedded=True).lstrip()
-            if piece == typed != "$HOME":
+            if piece == typed != "$HOME" and not typed.startswith("$ "):
                 unknown = SUBSTITUTION if part.type == "command_substitution" else VARIABLE
             value, literal = value + before + piece, literal + before
         rest = _unescaped(source[at:-1])
