@@ -17,6 +17,8 @@ file_printers: [cat, head, tail, less, base64]
 secret_file: '\.env(\..+)?|.+\.(pem|key|p12|pfx)|id_(rsa|ecdsa|ed25519)|(credentials|secrets|service-account)\.(json|ya?ml)'
 harmless_file: 'example|sample|template|tmpl|\.dist|default|schema|test|fixture|public|(cert|chain|\bca)\.pem|\.enc|\.vault'
 
+usual_homes: [/home/user, /Users/user, /c/Users/user, /root]
+
 # Someone's home folder, in a rule or a command. The names below are the same on every machine.
 home_folder: '(?<![\w.~}*/-])(?:/{1,2}(?:(?:mnt/)?[a-zA-Z]/)?(?:Users|home)/|/{0,2}[A-Za-z]:[\\/]{1,4}Users[\\/]{1,4})(\w[\w.-]*)'
 common_users: [node, vscode, runner, ubuntu, codespace, gitpod, linuxbrew, user, claude, Shared, Public]

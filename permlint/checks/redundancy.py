@@ -8,6 +8,7 @@ from permlint.checks.inert import INERT, removal, stands_for
 from permlint.model.call import bash
 from permlint.model.command_pattern import literal_of
 from permlint.model.decide import decide
+from permlint.model.path_pattern import path_pattern
 from permlint.model.permissions import Permissions
 from permlint.model.relations import covering
 from permlint.model.rule import Rule
@@ -58,6 +59,7 @@ def _covered_rules(project: Project) -> dict[Rule, Rule]:
             other in covered
             or not stands_for(other, rule)
             or (rule.is_whole_tool and not other.is_whole_tool)
+            or _depends_on_the_machine(other, rule)
         ):
             return False
         if rule.kind == "deny" and _is_tried_later(other, rule) and not asked.isdisjoint(_words(rule)):
@@ -81,6 +83,15 @@ def _still_needed(permissions: Permissions, exact: set[Rule]) -> Iterator[Rule]:
         call = bash(literal_of(rule))
         if decide(permissions, call).verdict != decide(pruned, call).verdict:
             yield rule
+
+
+def _depends_on_the_machine(cover: Rule, rule: Rule) -> bool:
+    """`Read(~/**/.env)` covers `Read(.env)` only while the project lies in the home folder."""
+    if rule.tool not in ("Read", "Edit") or not cover.content or cover.is_whole_tool:
+        return False
+    anchors = {path_pattern(one.content or "").anchor for one in (cover, rule)}
+    in_project = anchors <= {"source", "relative"} and rule.scope != "user"
+    return len(anchors) > 1 and not in_project and not cover.content.startswith("//**")
 
 
 def _is_tried_later(cover: Rule, rule: Rule) -> bool:

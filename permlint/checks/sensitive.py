@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from permlint import data
@@ -62,9 +63,10 @@ def sensitive_access(project: Project) -> Iterator[Finding]:
 
 def _through_path_rule(permissions: Permissions, rule: Rule) -> Iterator[Finding]:
     reach = permissions.reach(rule)
-    home = _home_in((rule.content or "")[1:]) or permissions.site.home
+    content = rule.content or ""
+    homes = _homes_for(permissions, content[1:] if content.startswith("//") else "~")
     for tool in dict.fromkeys((rule.tool, "Read")):
-        if tool in reach and (opened := _first_open(permissions, tool, home, reach[tool])):
+        if tool in reach and (opened := _first_open(permissions, tool, homes, reach[tool])):
             verb = "read" if tool == "Read" else "changed"
             message = f"`{rule.text}` reaches {opened.what}: `~/{opened.name}` is {verb} unasked"
             help = "allow only the folders that the work needs, or deny the sensitive ones"
@@ -75,7 +77,9 @@ def _through_path_rule(permissions: Permissions, rule: Rule) -> Iterator[Finding
 def _through_directory(permissions: Permissions, place: Place, folder: str) -> Iterator[Finding]:
     path = permissions.absolute(folder).rstrip("/")
     inside = Glob((path.lower() + "/", ""))
-    if opened := _first_open(permissions, "Read", _home_in(path) or permissions.site.home, inside):
+    if opened := _first_open(
+        permissions, "Read", _homes_for(permissions, folder if folder[0] == "~" else path), inside
+    ):
         message = f"`{folder}` holds {opened.what}: `~/{opened.name}` is read unasked"
         yield Finding(place, message, "list only the folders that the work needs", witness=opened.witness)
 
@@ -91,12 +95,13 @@ def _through_command(permissions: Permissions, rule: Rule, content: str) -> Iter
             return
 
 
-def _first_open(permissions: Permissions, tool: str, home: str, paths: Language) -> _Opened | None:
+def _first_open(permissions: Permissions, tool: str, homes: list[str], paths: Language) -> _Opened | None:
     """The first sensitive file among `paths` that the tool gets at unasked.
 
-    `home` may be the home folder of the file's author. To them, guards on `~` cover that folder.
+    A home may be that of the file's author. To them, guards on `~` cover that folder.
     """
-    for what, name in _sensitive_files():
+    near = [home for home in homes if paths.prefix[: len(home)] == home.lower()[: len(paths.prefix)]]
+    for home, (what, name) in product(near, _sensitive_files()):
         path, own = f"{home}/{name}", f"{permissions.site.home}/{name}"
         if paths.matches(path.lower()) and not any(rule.is_guard for rule in permissions.matching(tool, own)):
             shown = witness(permissions, call_for(permissions, tool, path))
@@ -105,9 +110,12 @@ def _first_open(permissions: Permissions, tool: str, home: str, paths: Language)
     return None
 
 
-def _home_in(path: str) -> str | None:
-    match = re.match(_risks()["home_folder"], path)
-    return match[0] if match else None
+def _homes_for(permissions: Permissions, path: str) -> list[str]:
+    """An absolute path is held against the usual homes, so that the finding is the same on every machine."""
+    if path.startswith("~"):
+        return [permissions.site.home]
+    named = re.match(_risks()["home_folder"], path)
+    return [named[0]] if named else _risks()["usual_homes"]
 
 
 @cache

@@ -16,6 +16,8 @@ from permlint.model.rule import Rule, write_rule
 from permlint.model.search import FRESH
 from permlint.settings.project import Project
 
+_SHORT_NAME = 4  # letters; some program that permlint does not know is likely to begin with so few
+
 
 @check(
     "unrestricted-bash",
@@ -60,8 +62,8 @@ def missing_word_boundary(project: Project) -> Iterator[Finding]:
     """An allow rule whose `*` is glued to a program or subcommand, and so matches longer names too.
 
     `ls*` allows `lsof`, and `git diff*` allows `git difftool`, which can run any program. With a space before
-    it, the `*` matches only arguments, or none. A subcommand or a harmless program with no known longer
-    name gets a note.
+    it, the `*` matches only arguments, or none. A subcommand or a long program name that begins no
+    known name gets a note.
     """
     for rule, pattern in bash_allows(project):
         start = pattern.language.prefix
@@ -77,7 +79,7 @@ def missing_word_boundary(project: Project) -> Iterator[Finding]:
             rule,
             f"`{rule.text}` also allows {what}",
             f"write `{meant}`, with a space",
-            "warning" if others or (len(words) == 1 and project.knowledge.effects(start) != ()) else "note",
+            "warning" if others or len(start) <= _SHORT_NAME else "note",
             label="no space before the `*`",
             witness=runs_unasked(others[0]) if others else None,
             fix=rewrite(rule, [meant], sure=False),

@@ -76,6 +76,7 @@ def test_redundant_rules_are_grouped_under_their_cover(root):
         rules(allow=["Bash(watch *)", "Bash(watch make)"]),
         rules(deny=["Bash(helm *)", "Bash(helm delete)"], ask=["Bash(helm delete)"]),
         rules(deny=["Read(.env)", "Edit(.env)"]),
+        rules(deny=["Read(~/**/.env)", "Read(.env)"]),  # another clone need not lie in the home folder
     ],
 )
 def test_rules_that_only_look_redundant(root, files):

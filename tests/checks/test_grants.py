@@ -20,7 +20,7 @@ def levels(root, check, **lists):
         ("missing-word-boundary", "Bash(frob*)", "warning"),
         ("missing-word-boundary", "Bash(git diff*)", "warning"),
         ("missing-word-boundary", "Bash(git status*)", "note"),
-        ("missing-word-boundary", "Bash(uuidgen*)", "note"),
+        ("missing-word-boundary", "Bash(timedatectl*)", "note"),
         ("missing-word-boundary", "Bash(git push --force*)", None),
         ("missing-word-boundary", "Bash(./scripts/*)", None),
         ("missing-word-boundary", "Bash(make x=*)", None),

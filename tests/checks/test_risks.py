@@ -63,6 +63,11 @@ def test_sensitive_access(root, permissions, expected):
     assert levels(root, rules(**permissions), "sensitive-access") == expected
 
 
+def test_sensitive_access_does_not_depend_on_where_home_is(root, home):
+    assert levels(root, rules(allow=[f"Read(/{home.parent.as_posix()}/**)"]), "sensitive-access") == []
+    assert levels(root, rules(allow=["Read(//Users/**)"]), "sensitive-access") == ["warning"]
+
+
 def test_only_the_secret_files_that_no_rule_guards_are_named(root):
     files = dict.fromkeys([".env", ".env.example", "api/.env.local", "tests/server.key", "cert.pem"], "x")
     [found] = lint(root, {**files, **rules(deny=["Read(.env)"])}, "unguarded-secret")
