@@ -55,7 +55,10 @@ def _unguarded(
 ) -> Iterator[Escape]:
     permissions, wants_gap = project.intended, guard.kind == "deny"
     needs_a_rule = False  # once one spelling is stopped for want of an allow, so is each that has none
+    passed: set[tuple[Part, ...]] = set()  # one rule closes all that follows an option and a subcommand
     for spelling in spellings:
+        if spelling.has_option and spelling.head in passed:
+            continue
         matched = permissions.matching("Bash", command := spelling.command)
         if any(rule.is_guard for rule in matched) or (needs_a_rule and not matched and not skills):
             continue
@@ -67,6 +70,8 @@ def _unguarded(
         is_gap = wants_gap and decision.verdict == "prompt" and decision.rule is None
         if decision.verdict == "allow" or is_gap:
             wants_gap = wants_gap and not is_gap
+            if spelling.has_option and not is_gap:
+                passed.add(spelling.head)
             yield Escape(guard, operation, spelling, decision)
 
 

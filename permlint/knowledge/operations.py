@@ -57,12 +57,12 @@ class Way:
         name, *words = glob.prefix.split(" ")[:-1] or [glob.prefix]
         if not any(name in form.programs and form.agrees_with(_subcommand(words)) for form in self.forms):
             return False
-        return any(glob.matches(probe) and not glob.matches(lookalike) for probe, lookalike in self._tests)
+        return any(glob.matches(probe) and not glob.matches(one.lookalike) for probe, one in self._probes)
 
     @cached_property
-    def _tests(self) -> list[tuple[str, str]]:
+    def _probes(self) -> list[tuple[str, Spelling]]:
         usual = (one for form in self.forms for one in takewhile(_is_usual, spell(form, self._program(form))))
-        return list(dict.fromkeys((spelling.probe, spelling.lookalike) for spelling in usual))
+        return [(spelling.probe, spelling) for spelling in usual]
 
     def _program(self, form: Form) -> Program:
         return self._commands.program(form.programs[0]) or Program({}, ())

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, permutations, product
+from itertools import islice, permutations, product, takewhile
 from typing import NamedTuple
 
 from permlint.knowledge.forms import Form, Operand, Option
@@ -25,6 +25,11 @@ class Spelling:
         self.has_extra = has_extra  # it has a flag that the operation does not need
         self.has_option = has_option  # it has an option before the subcommand
         self.command = " ".join([part.text for part in parts])
+
+    @property
+    def head(self) -> tuple[Part, ...]:
+        """The parts before the first that a rule leaves open."""
+        return tuple(takewhile(lambda part: part.pattern != "*", self.parts))
 
     @property
     def probe(self) -> str:

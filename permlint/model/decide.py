@@ -29,7 +29,7 @@ def _decide(permissions: Permissions, call: Call) -> Decision:
     matched = permissions.matching(tool, subject)
     # Guards on the whole tool or on a parameter come before the tool's own reading of its input.
     first = [rule for rule in matched if rule.is_whole_tool] + _parameter_guards(permissions, call)
-    overriding = by_rules(first, GUARDS)
+    overriding = by_rules(first, GUARDS, beside=matched) if first else None
     match tools.syntax_of(tool):
         case "command":
             own = decide_command(permissions, call)
@@ -47,7 +47,7 @@ def _decide(permissions: Permissions, call: Call) -> Decision:
         own.verdict == "deny" or _sandbox_answers(permissions, call, overriding)
     ):
         return own
-    return overriding._replace(lost=tuple(rule for rule in matched if rule is not overriding.rule))
+    return overriding
 
 
 def _sandbox_answers(permissions: Permissions, call: Call, ask: Decision) -> bool:

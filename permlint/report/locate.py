@@ -3,7 +3,7 @@
 import os
 import re
 from bisect import bisect_right
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from permlint.checks.engine import Raised
 from permlint.knowledge import secrets
@@ -16,6 +16,7 @@ from permlint.settings.project import Project
 
 _EXCERPT = 160  # a longer line is cut around the span
 _LEAD = 30
+_masked = lru_cache(maxsize=1 << 12)(secrets.mask)  # most messages come again and again
 
 
 def shown_path(path: str) -> str:
@@ -68,7 +69,7 @@ class Locator:
             return text
         for secret in self._known_secrets:
             text = text.replace(secret, secrets.MASK * len(secret))
-        return secrets.mask(text)
+        return _masked(text)
 
     def result(self, raised: Raised) -> Result:
         finding, mask = raised.finding, self.mask

@@ -1,12 +1,14 @@
 """Commands that parse, but that Claude Code will not let a wildcard allow."""
 
 import re
+from functools import lru_cache
 
 from permlint import data
 from permlint.model.shell.line import Command, Obstacle
 from permlint.model.shell.spelling import has_unknown_option, program_of, unwrapped
 
 
+@lru_cache(maxsize=1 << 12)
 def hazard_in(command: Command) -> Obstacle | None:
     what = _in_assignments(command) or (_in_words(command) if command.words else None)
     return Obstacle("unsafe-form", what) if what else None

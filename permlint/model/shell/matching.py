@@ -1,7 +1,7 @@
 """The rules that match a command, in the order in which they count."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from permlint import data
@@ -21,15 +21,15 @@ class Matches(NamedTuple):
     exact: list[Rule]  # those that spell the text out: `a b` or `a b:*` for the text `a b`
 
     def decision(self, *kinds: Kind, exact: bool = False) -> Decision | None:
-        found = by_rules(self.exact if exact else self.rules, kinds) if self.rules else None
-        return found and found._replace(lost=tuple(rule for rule in self.rules if rule is not found.rule))
+        contenders = self.exact if exact else self.rules
+        return by_rules(contenders, kinds, beside=self.rules) if contenders else None
 
 
 def command_matches(permissions: Permissions, command: Command, analysed: bool = True) -> Matches:
     return text_matches(permissions, guard_spellings(command, analysed), allow_spellings(command))
 
 
-def text_matches(permissions: Permissions, for_guards: Iterable[str], for_allows: list[str]) -> Matches:
+def text_matches(permissions: Permissions, for_guards: Iterable[str], for_allows: Sequence[str]) -> Matches:
     """`for_guards` includes `for_allows`."""
     exact: dict[Rule, bool] = {}
     for text in for_guards:

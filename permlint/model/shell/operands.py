@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from permlint import data
@@ -20,6 +21,7 @@ class Files(NamedTuple):
     has_options: bool = False
 
 
+@lru_cache(maxsize=1 << 12)
 def files_of(command: Command) -> Files | None:
     facts = data.load("rules/shell.yaml")
     words = unwrapped(command.words, "transparent", "followed")

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from functools import lru_cache
 from typing import Any
 
 from permlint import data
@@ -52,7 +53,8 @@ def has_unknown_option(words: Words) -> bool:
     return not re.fullmatch(wrapper["form"], "".join(word + " " for word in own))
 
 
-def allow_spellings(command: Command) -> list[str]:
+@lru_cache(maxsize=1 << 12)
+def allow_spellings(command: Command) -> Words:
     """As typed, and again without harmless assignments, transparent wrappers or a quoted program."""
     text = bare = command.text
     typed = command.typed
@@ -64,21 +66,22 @@ def allow_spellings(command: Command) -> list[str]:
         if name not in data.load("rules/shell.yaml")["harmless_variables"] or not re.fullmatch(
             r"[\w./:-]+", value
         ):
-            return list(dict.fromkeys((text, bare)))
+            return tuple(dict.fromkeys((text, bare)))
         bare = bare.removeprefix(assignment).lstrip()
     start = len(typed) - len(unwrapped(typed, "transparent"))
     for word in typed[:start]:
         bare = bare.removeprefix(word).lstrip()
     if typed and bare.startswith(typed[start]):
         bare = command.words[start] + bare.removeprefix(typed[start])
-    return [text] if bare == text else [text, bare]
+    return (text,) if bare == text else (text, bare)
 
 
-def guard_spellings(command: Command, analysed: bool = True) -> list[str]:
+@lru_cache(maxsize=1 << 12)
+def guard_spellings(command: Command, analysed: bool = True) -> Words:
     """Those of an allow rule, and the unquoted words behind any assignment, wrapper or folder."""
     wrappers = data.load("rules/shell.yaml")["wrappers"]
     as_typed = [command.text, " ".join(unwrapped(command.typed, "transparent"))]
-    found = allow_spellings(command) + ([] if analysed and _is_rebuilt(command.text) else as_typed)
+    found = [*allow_spellings(command), *(() if analysed and _is_rebuilt(command.text) else as_typed)]
     words = command.words
     for _ in range(_DEEPEST):
         if not words:
@@ -89,7 +92,7 @@ def guard_spellings(command: Command, analysed: bool = True) -> list[str]:
         program = program_of(words[0])
         found += [" ".join(words), " ".join((program, *words[1:]))]
         words = wrapped_by(wrappers[program], words) if program in wrappers else ()
-    return list(dict.fromkeys(filter(None, found)))
+    return tuple(dict.fromkeys(filter(None, found)))
 
 
 def _is_rebuilt(text: str) -> bool:
