@@ -257,6 +257,7 @@ lookalikes: [
   lsof, lsblk, catman, gitk, gitleaks, gpg, ghc, gofmt, gopls, npm-check-updates, nodemon, cdk, cpio, mvn,
   rmdir, sudo, supabase, ssh-keygen, ssh-add, shred, shutdown, setsid, psql, envsubst, findmnt, makepkg,
   pipx, wget, whois, idle, dfu-util, lldb, lastlog, topgrade, freeradius, hostnamectl, docker-compose, cargo-watch,
+  tailscale, headscale, killall, testdisk, diffstat, filefrag, curlftpfs,
   git difftool, git diff-tree, git show-ref, git show-branch, git commit-tree, git checkout-index,
   git mergetool, git merge-file, git fetch-pack, git remote-ext, git init-db, git reset, git restore,
   git rebase, git revert, git stash, git status, git push, git pull, git clean, git checkout,

@@ -16,7 +16,7 @@ from permlint.model.rule import Rule, write_rule
 from permlint.model.search import FRESH
 from permlint.settings.project import Project
 
-_SHORT_NAME = 4  # letters; some program that permlint does not know is likely to begin with so few
+_SHORT_NAME = 3  # letters; some program that permlint does not know is likely to begin with so few
 
 
 @check(
