@@ -137,14 +137,14 @@ class _Lint:
     def __init__(self, project: Project, setup: Setup, options: Options) -> None:
         self.setup, self.options = setup, options
         # A fix can add a key, and a suppression can name any check.
-        self.checks = setup.checks() if any(setup) or options.fixes else checks_for(project)
+        self.checks = checks_for(project) if setup.is_empty and not options.fixes else setup.checks()
         self.selected = [
             name for name in self.checks if name == ALWAYS or options.selects(*setup.names_of(name))
         ]
 
     def run(self, project: Project, locator: Locator) -> "tuple[list[Raised], list[str], Tally | None]":
         """The findings that stand, why each of the others does not, and which suppressions were used."""
-        if not any(self.setup):
+        if self.setup.is_empty:
             return run_checks(project, self.checks, self.selected), [], None
         from permlint.policy.suppression import sift, suppressed_checks
 

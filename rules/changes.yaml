@@ -125,3 +125,6 @@ values:
 
 # A hook on one of these events can stop a call or a change of settings, so to lose it widens access.
 guard_events: [PreToolUse, PermissionRequest, PreSkillShellCommand, UserPromptSubmit, ConfigChange]
+
+# For each of the `credential_commands` in risks.yaml.
+credential_command: {risk: high, effect: "the command runs unasked at start-up, and supplies credentials"}

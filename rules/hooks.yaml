@@ -114,3 +114,6 @@ plain_programs: [echo, printf, exit, 'true', 'false', grep, jq, test, '[', '[[',
 downloaders: [curl, wget]
 filters: [cat, tee, base64, gunzip, gzip, zcat, tr, sed]
 verifiers: [sha256sum, sha512sum, shasum, gpg, cosign, minisign]
+
+# A hook on one of these can approve a call.
+deciding_events: [PreToolUse, PermissionRequest, PreSkillShellCommand]

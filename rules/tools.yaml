@@ -67,3 +67,12 @@ mistaken:
 # No tool does these: they are shell commands.
 mistaken_commands: {filedelete: rm, deletefile: rm, delete: rm, remove: rm, move: mv, rename: mv, copy: cp,
   git: git, npm: npm, docker: docker, python: python, node: node, curl: curl, mkdir: mkdir, rm: rm, sudo: sudo}
+
+# What a made-up call needs beside its subject.
+sample_inputs:
+  Edit: {old_string: a, new_string: b}
+  Write: {content: ""}
+  NotebookEdit: {new_source: ""}
+  Grep: {pattern: x}
+  Glob: {pattern: "*"}
+  WebFetch: {prompt: summarise}

@@ -44,3 +44,10 @@ def lint(root, files, check=None):
     run = permlint("--pedantic", "--format", "json", *targets)
     assert run.status < 2, run.err
     return [found for found in json.loads(run.out)["findings"] if check in (None, found["check"])]
+
+
+def in_effect(document):
+    """The settings of one file, as far as Claude Code keeps them."""
+    from permlint.settings.project import Project
+
+    return Project("", [document]).permissions.settings

@@ -6,7 +6,7 @@ from support import REPOSITORY
 
 # From the bottom up. The names in one layer do not import each other.
 LAYERS = [
-    "errors parallel",
+    "errors folders parallel phrases",
     "data",
     "model",
     "knowledge",

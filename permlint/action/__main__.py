@@ -12,9 +12,9 @@ from permlint.action.review import Review, review
 from permlint.action.summary import summary
 from permlint.diff import render as diff
 from permlint.errors import PermlintError
+from permlint.folders import repository_of
 from permlint.knowledge.secrets import mask
 from permlint.linter import fails
-from permlint.policy.setup import repository_of
 from permlint.report import formats
 from permlint.report.github import annotation
 from permlint.report.wording import summary_line

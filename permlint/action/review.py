@@ -12,8 +12,9 @@ from permlint.diff.change import Comparison
 from permlint.diff.compare import compare
 from permlint.diff.git import Revision
 from permlint.diff.sides import revision_side, work_tree_side
+from permlint.folders import is_within, repository_of
 from permlint.linter import Options, Outcome, lint_paths, lint_projects, report_of
-from permlint.policy.setup import is_within, read_if_present, repository_of
+from permlint.policy.setup import read_if_present
 from permlint.report.locate import shown_path
 from permlint.report.result import Report, Result
 from permlint.settings.project import Project

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from permlint import data
 from permlint.checks.api import Finding, Fix, Level, check, rules, settings
 from permlint.checks.file_losses import MOST_PER_FILE, absorb, holds_exemption, key_name
-from permlint.checks.inert import nearest
 from permlint.model.place import Keys, Place
+from permlint.phrases import nearest
 from permlint.settings import schema, values
 from permlint.settings.document import Document
 from permlint.settings.edit import Edit, Put, Remove, Rename

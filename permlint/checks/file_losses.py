@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from permlint.model.place import Keys, Place
+from permlint.phrases import count, listed
 from permlint.settings import values
 from permlint.settings.edit import Append, Edit, Put
 
@@ -21,16 +22,11 @@ def written(value: Any) -> str:
     return f"`{json.dumps(value, ensure_ascii=False)}`"
 
 
-def listed(phrases: list[str], last_word: str = "and") -> str:
-    *first, last = phrases
-    return f"{', '.join(first)} {last_word} {last}" if first else last
-
-
 def contents(settings: Any, kinds: tuple[str, ...] = ("deny", "ask")) -> str:
     """Such as `3 deny rules and 1 hook`; empty if the settings hold none of these."""
     counts = {f"{kind} rule": _count_rules(values.at(settings, ("permissions", kind))) for kind in kinds}
     counts["hook"] = _count_hooks(values.at(settings, ("hooks",)))
-    phrases = [f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+    phrases = [count(number, noun) for noun, number in counts.items() if number]
     return listed(phrases) if phrases else ""
 
 

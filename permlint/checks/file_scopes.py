@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from permlint import data
 from permlint.checks.api import Finding, Fix, check, rules, settings
-from permlint.checks.file_losses import key_name, listed, written
+from permlint.checks.file_losses import key_name, written
 from permlint.model.place import Place
+from permlint.phrases import listed
 from permlint.settings.document import Document
 from permlint.settings.edit import Remove
 from permlint.settings.git_index import is_tracked

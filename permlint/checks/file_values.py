@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from permlint.checks.api import Finding, Fix, Level, check, settings
-from permlint.checks.file_losses import MOST_PER_FILE, key_name, listed, whole_file_lost, written
-from permlint.checks.inert import nearest
+from permlint.checks.file_losses import MOST_PER_FILE, key_name, whole_file_lost, written
 from permlint.model.place import Place
+from permlint.phrases import listed, nearest
 from permlint.settings.document import Document
 from permlint.settings.edit import Put
 from permlint.settings.project import Project

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from permlint.checks.api import Finding, Fix, Related, check, rules
 from permlint.checks.holes import Escape, escapes
-from permlint.checks.inert import INERT, quoted
+from permlint.checks.inert import INERT
 from permlint.model.call import Call, Witness, bash
 from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import decide, witness
 from permlint.model.rule import Kind, Rule, write_rule
+from permlint.phrases import quoted
 from permlint.settings.edit import Append
 from permlint.settings.project import Project
 

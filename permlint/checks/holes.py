@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from permlint.knowledge.base import Knowledge
 from permlint.knowledge.operations import Way
-from permlint.knowledge.spellings import Part, Spelling
+from permlint.knowledge.spellings import Piece, Spelling
 from permlint.model.call import Decision, bash
 from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import decide
@@ -55,7 +55,7 @@ def _unguarded(
 ) -> Iterator[Escape]:
     permissions, wants_gap = project.intended, guard.kind == "deny"
     needs_a_rule = False  # once one spelling is stopped for want of an allow, so is each that has none
-    passed: set[tuple[Part, ...]] = set()  # one rule closes all that follows an option and a subcommand
+    passed: set[tuple[Piece, ...]] = set()  # one rule closes all that follows an option and a subcommand
     for spelling in spellings:
         if spelling.has_option and spelling.head in passed:
             continue
@@ -96,5 +96,5 @@ def _one_more(knowledge: Knowledge, guard: Rule) -> list[Spelling]:
     if program and program.is_runner and "runs-code" in (knowledge.effects(command) or ()):
         return []  # a bare `sh` is guarded against pipes, on purpose
     return [
-        Spelling((*(Part(word, word) for word in command.split()), Part(knowledge.next_word(command), "*")))
+        Spelling((*(Piece(word, word) for word in command.split()), Piece(knowledge.next_word(command), "*")))
     ]

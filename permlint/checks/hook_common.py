@@ -7,12 +7,13 @@ from typing import Any
 
 from permlint.checks.api import Example, Level, settings
 from permlint.checks.hook_shell import only_refuses
-from permlint.model.hooks import Group, Handler, groups_in
+from permlint.folders import is_within
+from permlint.model.hooks import FACTS, Group, Handler, groups_in
 from permlint.settings.document import Document
 from permlint.settings.project import Project
 
 # The events on which a hook's answer can allow a call.
-DECIDING = ("PreToolUse", "PermissionRequest", "PreSkillShellCommand")
+DECIDING: list[str] = FACTS["deciding_events"]
 
 
 @lru_cache(maxsize=1)
@@ -33,7 +34,7 @@ def command_handlers(project: Project) -> list[Handler]:
 
 
 def in_plugin(project: Project, document: Document) -> bool:
-    is_own = document.path.startswith(os.path.join(project.root, ".claude", ""))
+    is_own = is_within(document.path, os.path.join(project.root, ".claude"))
     has_mark = not is_own and os.path.isdir(os.path.join(project.root, ".claude-plugin"))
     return document.kind == "plugin-hooks" or has_mark
 

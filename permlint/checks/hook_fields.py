@@ -8,7 +8,6 @@ from typing import Any
 
 from permlint.checks.api import Finding, Fix, Level, check
 from permlint.checks.hook_common import handlers_of, hook, inert_level, safe_to_wake
-from permlint.checks.inert import nearest
 from permlint.checks.matcher_parts import dead_parts, rule_pieces
 from permlint.checks.rule_tools import intended_rules
 from permlint.checks.unmatchable import flaw_in, unquoted
@@ -17,6 +16,7 @@ from permlint.model.hook_matcher import selects_tool
 from permlint.model.hooks import EVENTS, FACTS, Handler, groups_in
 from permlint.model.place import Place
 from permlint.model.rule import Rule, parse_rule
+from permlint.phrases import nearest
 from permlint.settings.document import Document
 from permlint.settings.edit import Put, Rename
 from permlint.settings.project import Project

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from permlint.checks.api import Finding, Fix, Level, check
 from permlint.checks.hook_common import groups_of, hook, inert_level, safe_to_wake
-from permlint.checks.inert import quoted
 from permlint.checks.matcher_parts import Dead, dead_parts, parts_of, rule_pieces
 from permlint.checks.unmatchable import flaw_in
 from permlint.model import tools
 from permlint.model.hook_matcher import is_broken, listed_names, matches_everything, selects_tool
 from permlint.model.hooks import EVENTS, FACTS, Group
+from permlint.phrases import quoted
 from permlint.settings.edit import Append, Edit, Put
 from permlint.settings.project import Project
 

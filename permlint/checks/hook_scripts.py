@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from permlint.checks.api import Finding, Fix, check
 from permlint.checks.hook_common import command_handlers, hook, in_plugin, inert_level, safe_to_wake
 from permlint.checks.hook_shell import HOME, PLUGIN, PROJECT, Script, scripts_of
+from permlint.folders import is_within
 from permlint.model.hooks import FACTS, Handler
 from permlint.model.shell.line import without_quoted
 from permlint.settings.document import Document
@@ -82,7 +83,7 @@ def _locate(project: Project, document: Document, script: Script) -> str | None:
     elif in_plugin(project, document):
         known = start == PLUGIN
     else:
-        known = start == PROJECT and document.path.startswith(os.path.join(project.root, ".claude", ""))
+        known = start == PROJECT and is_within(document.path, os.path.join(project.root, ".claude"))
     if (
         not known
         or document.scope == "managed"
@@ -90,7 +91,7 @@ def _locate(project: Project, document: Document, script: Script) -> str | None:
     ):
         return None
     path = os.path.normpath(os.path.join(project.root, rest))
-    return path if path.startswith(os.path.join(inside, "")) else None
+    return path if is_within(path, inside) and path != inside else None
 
 
 def _is_relative(path: str) -> bool:

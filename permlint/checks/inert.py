@@ -1,6 +1,6 @@
 """What the checks on rules that do nothing have in common: their level, their help and their fix."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from permlint import data
@@ -8,6 +8,7 @@ from permlint.checks.api import Finding, Fix, Level, Related
 from permlint.model.command_pattern import literal_of
 from permlint.model.relations import covering
 from permlint.model.rule import KINDS, Rule
+from permlint.phrases import quoted
 from permlint.settings.edit import Append, Edit, Put, Remove
 from permlint.settings.project import Project
 
@@ -79,17 +80,3 @@ def _may_loosen(rule: Rule) -> bool:
 def removal(rules: Sequence[Rule], safe: bool = True) -> Fix:
     description = "remove the rule" if len(rules) == 1 else f"remove the {len(rules)} rules"
     return Fix(description, safe, tuple(Remove(rule.place) for rule in rules))
-
-
-def quoted(texts: Iterable[str]) -> str:
-    """`a`, `b` and `c`."""
-    *first, last = (f"`{text}`" for text in texts)
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known name that a word is most likely a slip for."""
-    from difflib import get_close_matches
-
-    by_folded = {name.lower(): name for name in known}
-    return next((by_folded[name] for name in get_close_matches(word.lower(), by_folded, 1, 0.8)), None)

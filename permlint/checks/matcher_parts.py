@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from permlint.checks.inert import nearest
 from permlint.model import tools
 from permlint.model.hook_matcher import alternatives, listed_names, search, tokens
 from permlint.model.hooks import EVENTS, Event
+from permlint.phrases import nearest
 
 _LIVE_TOOLS = tuple(sorted({*tools.NAMES, *tools.ALIASES}))
 _ALL_TOOLS = (*_LIVE_TOOLS, *tools.RETIRED)
 
 
-class Part(NamedTuple):
+class Alternative(NamedTuple):
     text: str
     exact: bool  # compared for equality, not searched for
 
@@ -27,17 +27,18 @@ class Dead(NamedTuple):
     doubtful: bool = False  # it may match something that is newer than permlint
 
 
-def parts_of(matcher: str, event: Event) -> list[Part]:
+def parts_of(matcher: str, event: Event) -> list[Alternative]:
     names = listed_names(matcher, event.narrow)
     if names is not None:
-        return [Part(name, True) for name in names]
+        return [Alternative(name, True) for name in names]
     anchored = re.fullmatch(r"\^\((?:\?:)?([\w|-]+)\)\$", matcher)
     if anchored:
-        return [Part(name, True) for name in anchored[1].split("|")]
+        return [Alternative(name, True) for name in anchored[1].split("|")]
     pieces = alternatives(_unwrapped(matcher))
     words = [re.fullmatch(r"\^([\w-]+)\$", piece) for piece in pieces]
     return [
-        Part(word[1], True) if word else Part(piece, False) for piece, word in zip(pieces, words, strict=True)
+        Alternative(word[1], True) if word else Alternative(piece, False)
+        for piece, word in zip(pieces, words, strict=True)
     ]
 
 
@@ -78,7 +79,7 @@ def dead_parts(matcher: str, event_name: str) -> list[Dead]:
     return [dead for dead in found if dead]
 
 
-def _dead_part(part: Part, event: Event) -> Dead | None:
+def _dead_part(part: Alternative, event: Event) -> Dead | None:
     if event.has_tool:
         return _dead_tool_name(part.text) if part.exact else _dead_tool_regex(part.text)
     if event.values:
@@ -148,7 +149,7 @@ def _letter_of_no_name(regex: str) -> str | None:
     return None
 
 
-def _dead_value(part: Part, event: Event) -> Dead | None:
+def _dead_value(part: Alternative, event: Event) -> Dead | None:
     text, values = part.text, tuple(event.values)
     if text in values if part.exact else search(text, values) != []:
         return None

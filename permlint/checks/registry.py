@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import cache
 
 from permlint.checks.api import Check
-from permlint.checks.inert import nearest
 from permlint.checks.plugins import checks_in, plugin_checks
 from permlint.errors import PermlintError
+from permlint.phrases import nearest
 from permlint.settings.project import Project
 
 # Modules of this package. Every check that one defines is picked up.

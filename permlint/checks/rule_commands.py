@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from permlint.checks.api import Finding, Fix, Level, Related, check, rules
-from permlint.checks.inert import mistakes, quoted, removal
+from permlint.checks.inert import mistakes, removal
 from permlint.checks.unmatchable import unquoted
 from permlint.model.call import ACCESS, Witness, bash
 from permlint.model.command_pattern import command_pattern, single_spaced
 from permlint.model.decide import decide
 from permlint.model.rule import Rule, write_rule
 from permlint.model.ruling import VERDICTS
+from permlint.phrases import quoted
 from permlint.settings.edit import Append
 from permlint.settings.project import Project
 

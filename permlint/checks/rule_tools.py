@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from permlint.checks.api import Finding, Level, check, rules, settings
-from permlint.checks.inert import inert, nearest, removal
+from permlint.checks.inert import inert, removal
 from permlint.model import tools
 from permlint.model.rule import Rule, write_rule
+from permlint.phrases import nearest
 from permlint.settings.project import Project
 
 

@@ -8,12 +8,12 @@ from typing import Any
 from permlint import data
 from permlint.checks.api import Finding, Fix, Related, check, settings
 from permlint.checks.exposure import strings_at
-from permlint.checks.inert import quoted
 from permlint.model.call import Witness
 from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import witness
 from permlint.model.place import Place
 from permlint.model.subjects import call_for
+from permlint.phrases import quoted
 from permlint.settings.document import Document
 from permlint.settings.edit import Put
 from permlint.settings.project import Project

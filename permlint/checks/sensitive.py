@@ -11,7 +11,7 @@ from permlint import data
 from permlint.checks.api import Finding, Fix, check, rules
 from permlint.checks.exposure import strings_at
 from permlint.checks.granted import harms
-from permlint.checks.inert import INERT, quoted
+from permlint.checks.inert import INERT
 from permlint.model.call import Call, Witness, bash
 from permlint.model.decide import witness
 from permlint.model.language import Glob, Language
@@ -19,6 +19,7 @@ from permlint.model.permissions import Permissions
 from permlint.model.place import Place
 from permlint.model.rule import Rule, write_rule
 from permlint.model.subjects import call_for
+from permlint.phrases import quoted
 from permlint.settings.edit import Append
 from permlint.settings.project import Project
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from permlint.checks.api import Finding, Level, check, rules
 from permlint.checks.granted import OUTRANKED_BY, bash_allows, first_allowed, runs_unasked
-from permlint.checks.inert import INERT, mistakes, quoted, rewrite
+from permlint.checks.inert import INERT, mistakes, rewrite
 from permlint.knowledge.arguments import is_assignment, split
 from permlint.knowledge.base import Knowledge
 from permlint.knowledge.commands import ANY_PROGRAM
@@ -14,6 +14,7 @@ from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import witness
 from permlint.model.rule import Rule, write_rule
 from permlint.model.search import FRESH
+from permlint.phrases import quoted
 from permlint.settings.project import Project
 
 _SHORT_NAME = 3  # letters; some program that permlint does not know is likely to begin with so few

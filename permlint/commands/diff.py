@@ -10,6 +10,7 @@ from permlint.diff.compare import compare
 from permlint.diff.render import FORMATS, render
 from permlint.diff.sides import Side, folder_side, revision_side, work_tree_side
 from permlint.errors import PermlintError
+from permlint.folders import is_within
 from permlint.model.place import Scope
 from permlint.report.terminal import wants_colour
 from permlint.settings.document import Document
@@ -27,7 +28,7 @@ def main(argv: list[str]) -> int:
     arguments = _parser().parse_intermixed_args(argv)
     base, head = _sides(arguments, context_of(arguments))
     if not base and not head:
-        raise PermlintError("no Claude Code settings on either side")
+        raise PermlintError("no Claude Code settings on either side, in or below this folder; see --path")
     for path in arguments.path or ():
         if not any(_are_nested(path, name) for name in (*base, *head)):
             raise PermlintError(f"no Claude Code settings in {path} on either side")
@@ -90,8 +91,8 @@ def _ends_of(span: str) -> tuple[str, str | None]:
 
 
 def _are_nested(*paths: str) -> bool:
-    shorter, longer = sorted((os.path.join(os.path.abspath(path), "") for path in paths), key=len)
-    return longer.startswith(shorter)
+    shorter, longer = sorted(map(os.path.abspath, paths), key=len)
+    return is_within(longer, shorter)
 
 
 def _is_path(name: str) -> bool:

@@ -22,9 +22,9 @@ def main(argv: list[str]) -> int:
 def _change_hook(argv: list[str]) -> int:
     from permlint.commands.options import new_parser
     from permlint.prompts.install import with_recorder, without_recorder
-    from permlint.prompts.target import TARGETS, load_target, require_loaded
     from permlint.report.locate import shown_path
     from permlint.report.terminal import printable
+    from permlint.settings.target import TARGETS, load_target, require_loaded
     from permlint.settings.writer import write
 
     parser = new_parser("log", __doc__, _EXAMPLES)

@@ -10,23 +10,23 @@ from typing import Any, TextIO
 from permlint.commands.options import add_context_options, new_parser
 from permlint.errors import PermlintError
 from permlint.knowledge.base import builtin_knowledge
+from permlint.phrases import count
 from permlint.policy.setup import CONFIG, Setups
 from permlint.policy.vetting import knowledge_of
 from permlint.prompts.apply import choose, save
 from permlint.prompts.projects import Projects
-from permlint.prompts.proposal import Proposal, root_of
+from permlint.prompts.proposal import Proposal
 from permlint.prompts.reader import Reader, start_of
 from permlint.prompts.record import default_log
 from permlint.prompts.survey import Survey
-from permlint.prompts.target import TARGETS, load_target, require_loaded
 from permlint.prompts.text import replay_text, report_text
 from permlint.report.json import dump
 from permlint.report.locate import shown_path
 from permlint.report.terminal import printable, wants_colour
-from permlint.report.wording import count
 from permlint.settings import layout
 from permlint.settings.discover import context_files
 from permlint.settings.document import Document
+from permlint.settings.target import TARGETS, load_target, require_loaded, root_of
 
 _WORTH_A_BAR = 1 << 19  # bytes
 _EXAMPLES = """examples:

@@ -9,13 +9,13 @@ from permlint.commands.options import new_parser
 from permlint.errors import PermlintError
 from permlint.knowledge.secrets import find, mask
 from permlint.model.rule import KINDS, Rule
+from permlint.phrases import count
 from permlint.policy.config import Config
 from permlint.policy.loader import is_file_name, load_config, load_preset, preset_names
 from permlint.policy.setup import read_if_present
 from permlint.policy.sync import Choice, Sync
 from permlint.report.locate import shown_path
 from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
-from permlint.report.wording import count
 from permlint.settings.writer import write
 
 _EPILOG = """examples:

@@ -22,7 +22,7 @@ class Shift(NamedTuple):
     after: Verdict
 
 
-class Edit(NamedTuple):
+class AccessEdit(NamedTuple):
     """One edit, and what it does to access."""
 
     direction: Direction

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator
 
-from permlint.diff.change import RISKS, Change, Comparison, Direction, Edit, Version
+from permlint.diff.change import RISKS, AccessEdit, Change, Comparison, Direction, Version
 from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
 from permlint.diff.settings import setting_edits
@@ -11,8 +11,9 @@ from permlint.diff.sides import Side
 from permlint.diff.skills import skill_edits
 from permlint.knowledge.base import builtin_knowledge
 from permlint.model.place import Place
+from permlint.phrases import count
 from permlint.report.locate import Locator
-from permlint.report.wording import count, shorten
+from permlint.report.wording import shorten
 from permlint.settings.document import Document
 from permlint.settings.project import Project
 
@@ -36,7 +37,7 @@ def compare(base: Side, head: Side) -> Comparison:
     return Comparison(**found)
 
 
-def _edits(pair: Pair) -> Iterable[Edit]:
+def _edits(pair: Pair) -> Iterable[AccessEdit]:
     old, new = ([(file.scope, file.data) for file in project.context] for project in pair.projects.values())
     changed = [(base, head) for base, head in pair.files() if not (base and head and base.data == head.data)]
     if not changed and old == new:
@@ -60,7 +61,7 @@ def _edits(pair: Pair) -> Iterable[Edit]:
     return edits
 
 
-def _hook_edits(pair: Pair) -> Iterator[Edit]:
+def _hook_edits(pair: Pair) -> Iterator[AccessEdit]:
     """Most changes leave the hooks alone, and need not load what compares them."""
     old, new = (
         [
@@ -75,19 +76,21 @@ def _hook_edits(pair: Pair) -> Iterator[Edit]:
         yield from hook_edits(pair)
 
 
-def _unexamined(pair: Pair, changed: list[tuple[Document | None, Document | None]]) -> Iterator[Edit]:
+def _unexamined(pair: Pair, changed: list[tuple[Document | None, Document | None]]) -> Iterator[AccessEdit]:
     """A file past a limit was not read, so nothing can be said of a change that it bears on."""
     paths = {file.path for versions in changed for file in versions if file}
     for side, project in pair.projects.items():
         for file in project.documents:
             if file.refusal and (file.kind == "settings" or file.path in paths):
-                yield Edit("undecided", "medium", "cannot examine this file", file.refusal, file.place, side)
+                yield AccessEdit(
+                    "undecided", "medium", "cannot examine this file", file.refusal, file.place, side
+                )
 
 
-def _with_file_lost(edits: list[Edit], base: Document, head: Document | None) -> list[Edit]:
+def _with_file_lost(edits: list[AccessEdit], base: Document, head: Document | None) -> list[AccessEdit]:
     """To lose a whole file is one edit, told by its worst effect in each direction."""
     kept = []
-    lost: dict[Direction, list[Edit]] = {}
+    lost: dict[Direction, list[AccessEdit]] = {}
     for edit in edits:
         if (edit.side, edit.place.file) == ("base", base.path) and edit.direction != "undecided":
             lost.setdefault(edit.direction, []).append(edit)
@@ -112,23 +115,23 @@ def _why_dropped(file: Document) -> tuple[str, Place]:
     return f"Claude Code now drops this file for the value of `{name}`", file.place.child(*keys)
 
 
-def _as_revived(edit: Edit) -> Edit:
+def _as_revived(edit: AccessEdit) -> AccessEdit:
     return edit._replace(text=f"mended a file that Claude Code dropped, which {edit.text}")
 
 
-def _badness(edit: Edit) -> tuple[int, bool]:
+def _badness(edit: AccessEdit) -> tuple[int, bool]:
     return RISKS.index(edit.risk), not (edit.shift and "allow" in edit.shift[1:])
 
 
-def _worst_of_each(edits: Iterable[Edit]) -> Iterable[Edit]:
+def _worst_of_each(edits: Iterable[AccessEdit]) -> Iterable[AccessEdit]:
     """Several rules can lead to one edit, as both ends of a move do."""
-    found: dict[Hashable, Edit] = {}
+    found: dict[Hashable, AccessEdit] = {}
     for edit in sorted(edits, key=_badness):
         found.setdefault((edit.direction, edit.text, edit.place, edit.side), edit)
     return found.values()
 
 
-def _located(edit: Edit, locators: dict[Version, Locator]) -> Change:
+def _located(edit: AccessEdit, locators: dict[Version, Locator]) -> Change:
     def mask(text: str) -> str:
         return locators["base"].mask(locators["head"].mask(text))
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from permlint.diff.change import OPPOSITE, Direction, Edit, Version
+from permlint.diff.change import OPPOSITE, AccessEdit, Direction, Version
 from permlint.diff.pair import Pair
 from permlint.diff.risk import Rating, sensitive_files
 from permlint.model.permissions import Permissions
@@ -15,7 +15,7 @@ from permlint.model.rule import parse_rule, write_rule
 _AS_RULE = {"command": ("Bash", ""), "host": ("WebFetch", "domain:")}
 
 
-def list_edits(pair: Pair, name: str, listed: Mapping[str, Any]) -> Iterator[Edit]:
+def list_edits(pair: Pair, name: str, listed: Mapping[str, Any]) -> Iterator[AccessEdit]:
     paths: list[Keys] = [tuple(each.split(".")) for each in (name, listed.get("also")) if each]
     sides: dict[Version, Permissions] = {"head": pair.after, "base": pair.before}
     is_set = {side: any(pair.holders(side, keys) for keys in paths) for side in sides}
@@ -36,16 +36,16 @@ def list_edits(pair: Pair, name: str, listed: Mapping[str, Any]) -> Iterator[Edi
                 text = (
                     f"added `{entry}` to `{name}`" if side == "head" else f"removed `{entry}` from `{name}`"
                 )
-                yield Edit(
+                yield AccessEdit(
                     direction, risk, text, effect if widens else f"no longer true: {effect}", place, side
                 )
 
 
-def _opening(pair: Pair, name: str, keys: Keys, listed: Mapping[str, Any], opens: bool) -> Edit:
+def _opening(pair: Pair, name: str, keys: Keys, listed: Mapping[str, Any], opens: bool) -> AccessEdit:
     if opens:
         effect = "without the list, everything is allowed"
-        return Edit("widened", listed["risk"], f"removed `{name}`", effect, *pair.place_of(keys))
-    return Edit(
+        return AccessEdit("widened", listed["risk"], f"removed `{name}`", effect, *pair.place_of(keys))
+    return AccessEdit(
         "narrowed", listed["risk"], f"set `{name}`", "only what it lists is allowed", *pair.place_of(keys)
     )
 

@@ -4,37 +4,37 @@ import json
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from permlint.checks.matcher_parts import Part, dead_parts, parts_of, rule_pieces
-from permlint.diff.change import Edit, Risk, Version
+from permlint.checks.matcher_parts import Alternative, dead_parts, parts_of, rule_pieces
+from permlint.diff.change import AccessEdit, Risk, Version
 from permlint.diff.pair import Pair
 from permlint.diff.risk import facts
 from permlint.model import tools
 from permlint.model.hook_matcher import is_broken, matches_everything, search
-from permlint.model.hooks import EVENTS, Handler, groups_in
+from permlint.model.hooks import EVENTS, FACTS, Handler, groups_in
 from permlint.model.permissions import Permissions
 from permlint.settings.document import Document
 
-_EVERYTHING = Part(".*", exact=False)
+_EVERYTHING = Alternative(".*", exact=False)
 _SWITCH = "disableAllHooks"
 
 
 class _Hook(NamedTuple):
     """A handler with one alternative of its matcher."""
 
-    part: Part
+    part: Alternative
     handler: Handler
 
 
-def hook_edits(pair: Pair) -> Iterator[Edit]:
+def hook_edits(pair: Pair) -> Iterator[AccessEdit]:
     was_off, is_off = (side.setting(_SWITCH) is True for side in (pair.before, pair.after))
     if is_off and not was_off:
         effect = "no hook runs, and so no hook guards anything"
-        yield Edit("widened", "high", f"set `{_SWITCH}`", effect, *pair.place_of((_SWITCH,)))
+        yield AccessEdit("widened", "high", f"set `{_SWITCH}`", effect, *pair.place_of((_SWITCH,)))
         return
     old, new = _hooks(pair, "base", pair.before), _hooks(pair, "head", pair.after)
     lost, gained = _missing(old, new), _missing(new, old)
     if was_off and not is_off and not gained:
-        yield Edit(
+        yield AccessEdit(
             "narrowed",
             "low",
             f"removed `{_SWITCH}`",
@@ -52,26 +52,26 @@ def hook_edits(pair: Pair) -> Iterator[Edit]:
     for action, handler in lost:
         text = f"{'narrowed the matcher of' if action in new else 'removed'} {_name(handler)}"
         if handler.event in facts("guard_events"):
-            yield Edit(
+            yield AccessEdit(
                 "widened", "high", text, "what it would have stopped now goes ahead", handler.place, "base"
             )
         else:
-            yield Edit("narrowed", "low", text, "it no longer runs there", handler.place, "base")
+            yield AccessEdit("narrowed", "low", text, "it no longer runs there", handler.place, "base")
 
 
-def _gained(handler: Handler, verb: str, is_known: bool) -> Edit:
+def _gained(handler: Handler, verb: str, is_known: bool) -> AccessEdit:
     if is_known:
         text = f"changed the matcher of {_name(handler)}"
-        return Edit("widened", "medium", text, "it runs where it did not before", handler.place, "head")
+        return AccessEdit("widened", "medium", text, "it runs where it did not before", handler.place, "head")
     effects = {
         "command": "the command runs unasked, outside any sandbox",
         "http": "the session's data is sent there",
     }
     effect = effects.get(handler.text("type"), "it runs unasked")
-    if handler.event in facts("guard_events")[:2]:
+    if handler.event in FACTS["deciding_events"]:
         effect += ", and it can approve calls"
     risk: Risk = "high" if handler.text("type") in effects else "medium"
-    return Edit("widened", risk, f"{verb} {_name(handler)}", effect, handler.place, "head")
+    return AccessEdit("widened", risk, f"{verb} {_name(handler)}", effect, handler.place, "head")
 
 
 def _name(handler: Handler) -> str:
@@ -113,7 +113,7 @@ def _action(handler: Handler) -> str:
     return json.dumps([handler.event, fields], sort_keys=True, default=str)
 
 
-def _live_parts(handler: Handler) -> list[Part]:
+def _live_parts(handler: Handler) -> list[Alternative]:
     event, matcher = EVENTS[handler.event], handler.matcher
     if event.tests is None or matches_everything(matcher):
         return [_EVERYTHING]
@@ -122,7 +122,7 @@ def _live_parts(handler: Handler) -> list[Part]:
         return []
     dead = {part.text for part in dead_parts(matcher, handler.event) if not part.doubtful}
     if rules := rule_pieces(matcher):
-        return [Part(name, exact=False) for name, content in rules if content is None]
+        return [Alternative(name, exact=False) for name, content in rules if content is None]
     live = (part for part in parts if part.text not in dead)
     return [
         part._replace(text=tools.ALIASES.get(part.text, part.text)) if part.exact else part for part in live
@@ -141,7 +141,7 @@ def _missing(
     return found
 
 
-def _is_among(part: Part, others: set[Part]) -> bool:
+def _is_among(part: Alternative, others: set[Alternative]) -> bool:
     if part in others or _EVERYTHING in others:
         return True
     return part.exact and any(search(other.text, (part.text,)) for other in others if not other.exact)

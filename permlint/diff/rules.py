@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from permlint.diff.change import Direction, Edit, Shift, Version
+from permlint.diff.change import AccessEdit, Direction, Shift, Version
 from permlint.diff.effects import Effect, Effects
 from permlint.knowledge.base import Knowledge
 from permlint.model import tools
@@ -17,7 +17,7 @@ from permlint.model.subjects import subject_of
 _Described = tuple[str, Rule, Version]  # an edit's text, and the rule to point at
 
 
-def rule_edits(before: Permissions, after: Permissions, knowledge: Knowledge) -> Iterator[Edit]:
+def rule_edits(before: Permissions, after: Permissions, knowledge: Knowledge) -> Iterator[AccessEdit]:
     old, new = _by_meaning(before.rules), _by_meaning(after.rules)
     removed = [rule for meaning, rule in old.items() if meaning not in new]
     added = [rule for meaning, rule in new.items() if meaning not in old]
@@ -53,7 +53,7 @@ class _OneSide:
         self.opposite = other.with_rules(opposite)
         self.namesakes = {(rule.tool, rule.content): rule for rule in opposite}
 
-    def edits(self, knowledge: Knowledge) -> Iterator[Edit]:
+    def edits(self, knowledge: Knowledge) -> Iterator[AccessEdit]:
         search = Effects(self.own, self.other, knowledge)
         found: dict[Rule, list[Effect]] = {}
         for rule in self.changed:
@@ -63,7 +63,7 @@ class _OneSide:
             except Undecided:
                 if rule.is_guard == (self.side == "base"):  # the opposite edit cannot widen anything
                     effect = "its patterns are too intricate to compare, so it may widen access"
-                    yield Edit("undecided", "medium", self._plain(rule), effect, rule.place, self.side)
+                    yield AccessEdit("undecided", "medium", self._plain(rule), effect, rule.place, self.side)
         for rule, effects in self._without_redundant(found).items():
             yield from (self._edit(rule, effect) for effect in effects)
 
@@ -76,13 +76,13 @@ class _OneSide:
                 del kept[rule]
         return kept
 
-    def _edit(self, rule: Rule, effect: Effect) -> Edit:
+    def _edit(self, rule: Rule, effect: Effect) -> AccessEdit:
         text, shown, side = self._describe(rule, effect.call)
         is_head = self.side == "head"
         direction: Direction = "widened" if effect.grants == is_head else "narrowed"
         verdicts = (effect.other, effect.own) if is_head else (effect.own, effect.other)
         shift = Shift(_portable(self.own, effect.call), *verdicts)
-        return Edit(direction, effect.rating.risk, text, effect.rating.effect, shown.place, side, shift)
+        return AccessEdit(direction, effect.rating.risk, text, effect.rating.effect, shown.place, side, shift)
 
     def _describe(self, rule: Rule, call: Call) -> _Described:
         twin = self.namesakes.get((rule.tool, rule.content))

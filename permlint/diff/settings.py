@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from permlint import data
-from permlint.diff.change import Direction, Edit, Risk
+from permlint.diff.change import AccessEdit, Direction, Risk
 from permlint.diff.entries import list_edits
 from permlint.diff.pair import Pair
 from permlint.diff.risk import facts
@@ -16,7 +16,7 @@ from permlint.model.rule import Rule
 from permlint.model.shell.matching import is_suspended
 
 
-def setting_edits(pair: Pair) -> Iterator[Edit]:
+def setting_edits(pair: Pair) -> Iterator[AccessEdit]:
     yield from _mode(pair)
     yield from _variables(pair)
     for name, switch in facts("switches").items():
@@ -24,8 +24,9 @@ def setting_edits(pair: Pair) -> Iterator[Edit]:
     for name, listed in facts("lists").items():
         if _counts(pair, name):
             yield from list_edits(pair, name, listed)
-    credential = {"risk": "high", "effect": "the command runs unasked at start-up, and supplies credentials"}
-    commands = dict.fromkeys(data.load("rules/risks.yaml")["credential_commands"], credential)
+    commands = dict.fromkeys(
+        data.load("rules/risks.yaml")["credential_commands"], facts("credential_command")
+    )
     for name, fact in {**commands, **facts("values")}.items():
         keys = tuple(name.split("."))
         old, new = pair.before.setting(*keys), pair.after.setting(*keys)
@@ -42,17 +43,17 @@ def _is_sandboxed(side: Permissions) -> bool:
     return side.setting("sandbox", "enabled") is True
 
 
-def _mode(pair: Pair) -> Iterator[Edit]:
+def _mode(pair: Pair) -> Iterator[AccessEdit]:
     old, new = facts("modes")[pair.before.mode], facts("modes")[pair.after.mode]
     steps = (new["freedom"] - old["freedom"], old.get("refuses", 0) - new.get("refuses", 0))
     text = f"changed the mode from `{pair.before.mode}` to `{pair.after.mode}`"
     where = pair.place_of(("permissions", "defaultMode"))
     if max(steps) > 0:
-        yield Edit("widened", new["risk"], text, new["effect"], *where)
+        yield AccessEdit("widened", new["risk"], text, new["effect"], *where)
     elif min(steps) < 0:
-        yield Edit("narrowed", old["risk"], text, new["effect"], *where)
+        yield AccessEdit("narrowed", old["risk"], text, new["effect"], *where)
         if rule := next(_reinstated(pair), None):
-            yield Edit(
+            yield AccessEdit(
                 "widened", "high", text, f"`{rule.text}`, which that mode set aside, counts again", *where
             )
 
@@ -64,7 +65,7 @@ def _reinstated(pair: Pair) -> Iterator[Rule]:
             yield rule
 
 
-def _switch(pair: Pair, name: str, switch: Mapping[str, Any]) -> Iterator[Edit]:
+def _switch(pair: Pair, name: str, switch: Mapping[str, Any]) -> Iterator[AccessEdit]:
     paths = [tuple(each.split(".")) for each in (name, switch.get("also")) if each]
     old, new = (
         next((value for keys in paths if (value := side.setting(*keys)) is not None), None)
@@ -95,7 +96,7 @@ def _is_loose(value: Any, switch: Mapping[str, Any]) -> bool:
     return bool((bool(value) if isinstance(switch["loose"], bool) else value) == switch["loose"])
 
 
-def _variables(pair: Pair) -> Iterator[Edit]:
+def _variables(pair: Pair) -> Iterator[AccessEdit]:
     """A value is never shown: it may be a secret."""
     old, new = (side.setting("env") or {} for side in (pair.before, pair.after))
     for name in {**old, **new}:
@@ -113,8 +114,8 @@ def _assignment(name: str, old: Any, new: Any) -> str:
     return f"{'set' if old is None else 'changed'} `{name}` to `{shown}`"
 
 
-def _edit(pair: Pair, keys: Keys, widens: bool, risk: Risk, text: str, effect: str) -> Edit:
+def _edit(pair: Pair, keys: Keys, widens: bool, risk: Risk, text: str, effect: str) -> AccessEdit:
     direction: Direction = "widened" if widens else "narrowed"
-    return Edit(
+    return AccessEdit(
         direction, risk, text, effect if widens else f"no longer true: {effect}", *pair.place_of(keys)
     )

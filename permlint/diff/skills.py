@@ -5,7 +5,7 @@ They count only while their file runs, so no call can be replayed against the se
 
 from collections.abc import Container, Iterator
 
-from permlint.diff.change import Edit
+from permlint.diff.change import AccessEdit
 from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
 from permlint.knowledge.base import builtin_knowledge
@@ -15,11 +15,11 @@ from permlint.model.subjects import describe
 from permlint.settings.document import Document
 
 
-def skill_edits(pair: Pair, known: Container[str]) -> list[Edit]:
+def skill_edits(pair: Pair, known: Container[str]) -> list[AccessEdit]:
     """`known` are the texts of the edits that are known to widen access."""
     if pair.after.setting("allowManagedPermissionRulesOnly"):
         return []
-    edits: list[Edit] = []
+    edits: list[AccessEdit] = []
     standing: list[Rule] = []
     for base, head in pair.files():
         if (file := base or head) and file.kind in ("skill", "command"):
@@ -34,13 +34,13 @@ def _grants(file: Document | None) -> list[Rule]:
     return [] if file is None or file.dropped else file.rules
 
 
-def _changed_grants(side: Permissions, kind: str, old: list[Rule], new: list[Rule]) -> Iterator[Edit]:
+def _changed_grants(side: Permissions, kind: str, old: list[Rule], new: list[Rule]) -> Iterator[AccessEdit]:
     for edit in rule_edits(_with(side, old), _with(side, new), builtin_knowledge()):
         text = edit.text.replace("the allow rule ", "", 1) + " in `allowed-tools`"
         yield _told(side, f"this {kind}", edit._replace(text=text))
 
 
-def _lost_asks(pair: Pair, grants: list[Rule]) -> Iterator[Edit]:
+def _lost_asks(pair: Pair, grants: list[Rule]) -> Iterator[AccessEdit]:
     """An ask may have held back nothing but what a skill grants."""
     old, new = (
         [rule.text for rule in side.rules if rule.kind == "ask"] for side in (pair.before, pair.after)
@@ -55,7 +55,7 @@ def _with(side: Permissions, grants: list[Rule]) -> Permissions:
     return side.with_rules([*side.rules, *grants])
 
 
-def _told(side: Permissions, holder: str, edit: Edit) -> Edit:
+def _told(side: Permissions, holder: str, edit: AccessEdit) -> AccessEdit:
     """With its call in words."""
     if edit.shift is None:
         return edit

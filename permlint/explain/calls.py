@@ -4,10 +4,10 @@ import json
 import re
 from typing import Any
 
-from permlint.checks.inert import nearest
 from permlint.errors import PermlintError
 from permlint.model import tools
 from permlint.model.call import Call, bash
+from permlint.phrases import nearest
 
 # Calls of the other tools make sense with no input at all.
 _EXAMPLES = {"command": "git status", "path": "src/main.py", "domain": "https://example.com/"}

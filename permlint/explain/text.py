@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from permlint.checks.inert import quoted
 from permlint.explain.answer import Answer
 from permlint.model.rule import KINDS
+from permlint.phrases import count, quoted
 from permlint.report.terminal import cells, columns, paint, printable, wrap
-from permlint.report.wording import OUTCOMES, count, shorten
+from permlint.report.wording import OUTCOMES, shorten
 
 _COLOURS = {"allow": "green", "prompt": "yellow", "ask": "yellow", "deny": "red"}
 _LONGEST_CALL = 200

@@ -11,7 +11,7 @@ from permlint.knowledge.programs import Program
 _MOST_RUNS = 24
 
 
-class Part(NamedTuple):
+class Piece(NamedTuple):
     """A piece of a command."""
 
     text: str
@@ -20,14 +20,14 @@ class Part(NamedTuple):
 
 
 class Spelling:
-    def __init__(self, parts: tuple[Part, ...], has_extra: bool = False, has_option: bool = False) -> None:
+    def __init__(self, parts: tuple[Piece, ...], has_extra: bool = False, has_option: bool = False) -> None:
         self.parts = parts
         self.has_extra = has_extra  # it has a flag that the operation does not need
         self.has_option = has_option  # it has an option before the subcommand
         self.command = " ".join([part.text for part in parts])
 
     @property
-    def head(self) -> tuple[Part, ...]:
+    def head(self) -> tuple[Piece, ...]:
         """The parts before the first that a rule leaves open."""
         return tuple(takewhile(lambda part: part.pattern != "*", self.parts))
 
@@ -72,22 +72,22 @@ def spell(form: Form, program: Program) -> Iterator[Spelling]:
             # One option shows every tail; a rule that catches it with `-*` catches the others too.
             for tail in tails if number == 0 else tails[:1]:
                 name, *words = heads[0]
-                loose = tuple(Part(part.text, "*", part.is_telling) for part in tail)
-                yield Spelling((name, Part(option.example, "-*"), *words, *loose), has_option=True)
+                loose = tuple(Piece(part.text, "*", part.is_telling) for part in tail)
+                yield Spelling((name, Piece(option.example, "-*"), *words, *loose), has_option=True)
 
 
 def with_operands(form: Form, operands: Sequence[str]) -> Spelling:
     """The form with these operands, and its flags behind them."""
-    return Spelling((*next(_heads(form)), *(Part(word, "*") for word in operands), *_runs(form.flags)[0][0]))
+    return Spelling((*next(_heads(form)), *(Piece(word, "*") for word in operands), *_runs(form.flags)[0][0]))
 
 
-def _heads(form: Form) -> Iterator[tuple[Part, ...]]:
+def _heads(form: Form) -> Iterator[tuple[Piece, ...]]:
     for words in product(form.programs, *form.words):
         *others, last = words
-        yield (*(Part(word, word) for word in others), Part(last, last, form.is_plain))
+        yield (*(Piece(word, word) for word in others), Piece(last, last, form.is_plain))
 
 
-def _tails(form: Form, program: Program, runs: Sequence[tuple[Part, ...]]) -> Iterator[tuple[Part, ...]]:
+def _tails(form: Form, program: Program, runs: Sequence[tuple[Piece, ...]]) -> Iterator[tuple[Piece, ...]]:
     """Each run of flags where the example has it, then behind the last operand, then behind the first."""
     operands = tuple(map(_operand, form.operands))
     places = [form.flags_at] if program.fixed_order else [form.flags_at, len(operands), min(1, len(operands))]
@@ -97,15 +97,15 @@ def _tails(form: Form, program: Program, runs: Sequence[tuple[Part, ...]]) -> It
                 yield (*operands[:place], *run, *operands[place:])
 
 
-def _operand(operand: Operand) -> Part:
-    return Part(operand.example, operand.fixed + ("*" if operand.sample else ""), bool(operand.fixed))
+def _operand(operand: Operand) -> Piece:
+    return Piece(operand.example, operand.fixed + ("*" if operand.sample else ""), bool(operand.fixed))
 
 
-def _runs(flags: Sequence[Option]) -> tuple[list[tuple[Part, ...]], list[tuple[Part, ...]]]:
+def _runs(flags: Sequence[Option]) -> tuple[list[tuple[Piece, ...]], list[tuple[Piece, ...]]]:
     """The flags under every name and in every order; and, apart, with a value glued to its name."""
     orders = list(islice(permutations(flags), _MOST_RUNS))
     usual = [_joined(order) for order in orders if _can_join(order)]
-    rare: list[tuple[Part, ...]] = []
+    rare: list[tuple[Piece, ...]] = []
     for order in orders:
         for names in islice(product(*(flag.names for flag in order)), _MOST_RUNS):
             named = [flag._replace(names=(name,)) for flag, name in zip(order, names, strict=True)]
@@ -116,9 +116,9 @@ def _runs(flags: Sequence[Option]) -> tuple[list[tuple[Part, ...]], list[tuple[P
     return list(dict.fromkeys(usual))[:_MOST_RUNS], rare[:_MOST_RUNS]
 
 
-def _extra_runs(form: Form, run: tuple[Part, ...]) -> Iterator[tuple[Part, ...]]:
+def _extra_runs(form: Form, run: tuple[Piece, ...]) -> Iterator[tuple[Piece, ...]]:
     for extra in form.extras:
-        yield (Part(extra.example, "*" if run else extra.names[0]), *run)
+        yield (Piece(extra.example, "*" if run else extra.names[0]), *run)
         shortest = [flag._replace(names=(min(flag.names, key=len),)) for flag in form.flags]
         for order in ([*shortest, extra], [extra, *shortest]):
             if _can_join(order):
@@ -129,14 +129,14 @@ def _can_join(flags: Sequence[Option]) -> bool:
     return len(flags) > 1 and all(len(flag.names[0]) == 2 and not flag.argument for flag in flags)
 
 
-def _joined(flags: Sequence[Option]) -> tuple[Part, ...]:
+def _joined(flags: Sequence[Option]) -> tuple[Piece, ...]:
     text = "-" + "".join(flag.names[0][1] for flag in flags)
-    return (Part(text, text, True),)
+    return (Piece(text, text, True),)
 
 
-def _flag(flag: Option, glue: str) -> Part:
+def _flag(flag: Option, glue: str) -> Piece:
     name = flag.names[0]
     if not flag.argument:
-        return Part(name, re.sub(r"\.\w+$", "*", name), True)  # any suffix does for `-i.bak`
+        return Piece(name, re.sub(r"\.\w+$", "*", name), True)  # any suffix does for `-i.bak`
     pattern = f"{name}*{flag.value}" if flag.value else f"{name}{glue}*"
-    return Part(name + glue + flag.argument, pattern, True)
+    return Piece(name + glue + flag.argument, pattern, True)

@@ -14,14 +14,6 @@ _SHAPES: dict[str | None, Language] = {
 }
 # What a person would write where a pattern has a wildcard.
 _FILLERS = {"command": ("example", "--verbose", "src"), "path": ("example", "notes.txt")}
-_OTHER_INPUT = {
-    "Edit": {"old_string": "a", "new_string": "b"},
-    "Write": {"content": ""},
-    "NotebookEdit": {"new_source": ""},
-    "Grep": {"pattern": "x"},
-    "Glob": {"pattern": "*"},
-    "WebFetch": {"prompt": "summarise"},
-}
 
 
 def subject_of(permissions: Permissions, call: Call) -> tuple[str, str]:
@@ -63,7 +55,7 @@ def call_for(permissions: Permissions, tool: str, subject: str) -> Call:
         folders = (*permissions.directories, permissions.site.home)
         folder = next((folder for folder in folders if subject.startswith(folder.lower() + "/")), "")
         subject = folder + subject[len(folder.lower()) :]
-    return Call(tool, {field: subject, **_OTHER_INPUT.get(tool, {})})
+    return Call(tool, {field: subject, **tools.FACTS["sample_inputs"].get(tool, {})})
 
 
 def shape_of(tool: str) -> Language:

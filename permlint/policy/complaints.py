@@ -6,8 +6,8 @@ from typing import Any
 from jsonschema import Draft7Validator, ValidationError
 
 from permlint import data
-from permlint.checks.inert import nearest
 from permlint.model.place import Place
+from permlint.phrases import nearest
 from permlint.policy.files import unknown
 
 _KINDS = {

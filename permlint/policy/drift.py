@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from permlint.checks.api import Finding, Related
-from permlint.checks.inert import quoted
 from permlint.model.permissions import Permissions
 from permlint.model.relations import covering
 from permlint.model.rule import KINDS, Rule
+from permlint.phrases import count, quoted
 from permlint.policy.comparison import compare
 from permlint.policy.config import Config
 from permlint.policy.homes import is_plugin, main_settings, without_settings
 from permlint.report.locate import shown_path
-from permlint.report.wording import count
 from permlint.settings.project import Project
 
 _MOST_NAMED = 3

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from permlint.checks.inert import nearest, quoted
 from permlint.errors import PermlintError
 from permlint.model.place import Keys, Place
+from permlint.phrases import nearest, quoted
 from permlint.report.locate import Locator
 from permlint.settings import limits, validate
 from permlint.settings.document import Document

@@ -3,8 +3,8 @@
 import os
 from itertools import takewhile
 
+from permlint.folders import is_within
 from permlint.model.place import Keys, Place
-from permlint.policy.setup import is_within
 from permlint.report.locate import shown_path
 from permlint.settings.document import Document
 from permlint.settings.project import Project

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from permlint.errors import PermlintError
 from permlint.knowledge.secrets import mask
 from permlint.model.rule import Rule
+from permlint.phrases import count
 from permlint.policy.advice import Advice
 from permlint.policy.sync import Choice
 from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
-from permlint.report.wording import count
 
 Question = tuple[Rule, Advice, tuple[Choice, ...]]
 

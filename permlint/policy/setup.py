@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from permlint.checks.api import Check
 from permlint.checks.registry import all_checks
 from permlint.errors import PermlintError
+from permlint.folders import is_repository, is_within, repository_of
 from permlint.report.locate import Locator
 from permlint.settings.disk import read_bytes
 from permlint.settings.project import Project
@@ -26,6 +27,10 @@ def read_if_present(path: str) -> bytes | None:
 class Setup(NamedTuple):
     config: "Config | None" = None
     baseline: "Baseline | None" = None
+
+    @property
+    def is_empty(self) -> bool:
+        return self.config is None and self.baseline is None
 
     def checks(self) -> dict[str, Check]:
         if self.config is None:
@@ -116,7 +121,7 @@ class Setups:
             if self._content(path) is not None:
                 self._above[folder, name] = path
             else:
-                is_top = parent == folder or _is_repository(folder)
+                is_top = parent == folder or is_repository(folder)
                 self._above[folder, name] = None if is_top else self._nearest(parent, name)
         return self._above[folder, name]
 
@@ -124,19 +129,3 @@ class Setups:
         if path not in self._contents:
             self._contents[path] = self._read(path)
         return self._contents[path]
-
-
-def repository_of(folder: str) -> str | None:
-    while not _is_repository(folder):
-        if folder == os.path.dirname(folder):
-            return None
-        folder = os.path.dirname(folder)
-    return folder
-
-
-def is_within(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
-
-
-def _is_repository(folder: str) -> bool:
-    return os.path.lexists(os.path.join(folder, ".git"))

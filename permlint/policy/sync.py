@@ -4,18 +4,17 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal
 
-from permlint.errors import PermlintError
-from permlint.model.place import Scope
 from permlint.model.rule import KINDS, Rule
 from permlint.policy.comparison import compare
 from permlint.policy.config import Config
 from permlint.policy.files import error_at, json_file
-from permlint.policy.setup import Setup, read_if_present
+from permlint.policy.setup import Setup
 from permlint.settings import layout
 from permlint.settings.discover import load_document
 from permlint.settings.document import Document
 from permlint.settings.edit import Append, Remove
 from permlint.settings.project import Project
+from permlint.settings.target import root_of, settings_file
 from permlint.settings.writer import edited
 
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ class Sync:
     def __init__(self, config: Config, target: str) -> None:
         """`target` is a settings file, which need not exist, or the folder that it is in or belongs under."""
         self.config = config
-        self.target = _open(_settings_path(target))
+        self.target = _open(target)
         self._project = Setup(config).applied_to(_project_of(self.target))
         self.missing, self.extras = compare(config.lists, self.target, self._project.site)
 
@@ -59,38 +58,19 @@ class Sync:
                 yield f"`{breach.policy}` does not hold yet: {breach.message}; {breach.help}"
 
 
-def _settings_path(given: str) -> str:
-    path = os.path.abspath(given)
-    if os.path.basename(path) == ".claude" or path == layout.user_folder():
-        return os.path.join(path, layout.SETTINGS)
-    if os.path.isdir(path):
-        return os.path.join(path, ".claude", layout.SETTINGS)
-    if not path.endswith(".json") and not os.path.exists(path):
-        raise PermlintError(f"there is no folder {given}, and the name of a new settings file ends in .json")
-    return path
-
-
-def _open(path: str) -> Document:
-    content = read_if_present(path)
-    if content is not None:
-        written = json_file(path, content)
+def _open(given: str) -> Document:
+    target = settings_file(given)
+    if target.data is not None:
+        written = json_file(target.path, target.data)
         for keys, shape in ((("permissions",), dict), *((("permissions", kind), list) for kind in KINDS)):
             if keys[-1] in (written.get(*keys[:-1]) or ()) and not isinstance(written.get(*keys), shape):
                 wanted = "an object" if shape is dict else "a list"
                 raise error_at(written, keys, f"`{keys[-1]}` must be {wanted}; repair it first")
-    return Document(path, content, _scope_of(path))
-
-
-def _scope_of(path: str) -> Scope:
-    folder, name = os.path.split(path)
-    if name == layout.MANAGED or os.path.basename(folder) == layout.DROP_INS:
-        return "managed"
-    return "local" if name == layout.LOCAL else "user" if folder == layout.user_folder() else "project"
+    return target
 
 
 def _project_of(target: Document) -> Project:
     """The shared file is judged alone, as in a fresh clone; a personal one beside the shared file."""
     folder = os.path.dirname(target.path)
-    root = os.path.dirname(folder) if os.path.basename(folder) == ".claude" else folder
     beside = layout.settings_in(folder) if target.scope == "local" else []
-    return Project(root, [target], [load_document(source) for source in beside])
+    return Project(root_of(target), [target], [load_document(source) for source in beside])

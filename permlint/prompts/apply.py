@@ -4,11 +4,11 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from permlint.model.rule import Rule
+from permlint.phrases import count
 from permlint.policy.adopt import with_rules as policy_with_rules
 from permlint.prompts.advice import Advice
 from permlint.prompts.vetting import with_rules
 from permlint.report.terminal import printable
-from permlint.report.wording import count
 from permlint.settings.document import Document
 from permlint.settings.writer import write
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 
+from permlint.folders import is_within
 from permlint.model.permissions import Permissions
 from permlint.settings.discover import project_at
 from permlint.settings.document import Document
@@ -40,11 +41,7 @@ class Projects:
             return self.main
         if self._only:
             folders = (self.main.root, os.path.realpath(self.main.root))
-            return (
-                self.main
-                if any(os.path.join(cwd, "").startswith(os.path.join(f, "")) for f in folders)
-                else None
-            )
+            return self.main if any(is_within(cwd, folder) for folder in folders) else None
         if not os.path.isabs(cwd) or not os.path.isdir(cwd):
             return self.main
         return self.at(_root_above(os.path.normpath(cwd)))

@@ -1,6 +1,5 @@
 """From a survey to the rules that are proposed, and the report on them."""
 
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +10,7 @@ from permlint.prompts.reader import Reader
 from permlint.prompts.survey import Group, Survey
 from permlint.prompts.vetting import Vetting
 from permlint.settings.document import Document
+from permlint.settings.target import root_of
 
 _SHORT_LOG = 20  # in a longer one, a single prompt is rare
 _MOST_ADVISED = 200  # each rule costs a lint of every project
@@ -62,12 +62,6 @@ class Proposal:
                 "rare_groups": self._unlisted + len(unexpected[_MOST_ADVISED:]),
             },
         }
-
-
-def root_of(target: Document) -> str:
-    """The project that a settings file belongs to."""
-    folder = os.path.dirname(target.path)
-    return os.path.dirname(folder) if os.path.basename(folder) == ".claude" else folder
 
 
 def _row(group: Group) -> dict[str, Any]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from permlint.phrases import count
 from permlint.report.terminal import cells, columns, paint, printable, wrap
-from permlint.report.wording import count, shorten
+from permlint.report.wording import shorten
 
 _COLOURS = {"allow": "green", "ask": "yellow", "leave": "dim"}
 _MOST_ROWS = 15  # of those that propose no rule

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from hashlib import sha256
 
+from permlint.folders import is_within, repository_of
 from permlint.report.result import Result
 
 
@@ -18,18 +19,10 @@ class RepositoryPaths(dict[str, str]):
 
     def __missing__(self, path: str) -> str:
         real, here = os.path.realpath(os.path.expanduser(path)), os.path.realpath(os.curdir)
-        roots = (_repository(here), _repository(os.path.dirname(real)), here)
-        root = next((root for root in roots if root and real.startswith(os.path.join(root, ""))), None)
+        roots = (repository_of(here), repository_of(os.path.dirname(real)), here)
+        root = next((root for root in roots if root and is_within(real, root)), None)
         self[path] = (os.path.relpath(real, root) if root else real).replace(os.sep, "/")
         return self[path]
-
-
-def _repository(folder: str) -> str | None:
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return None
-        folder = os.path.dirname(folder)
-    return folder
 
 
 def fingerprints(results: Iterable[Result], paths: RepositoryPaths) -> list[str]:

@@ -4,13 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from permlint.phrases import count
 from permlint.report.result import Report
 
 OUTCOMES = {"allow": "runs without asking", "prompt": "asks first", "deny": "is denied"}
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def shorten(text: str, limit: int) -> str:

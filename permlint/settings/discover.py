@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 
 from permlint.errors import PermlintError
+from permlint.folders import project_of
 from permlint.model.place import Scope
 from permlint.settings import layout
 from permlint.settings.disk import read_bytes, unreadable
@@ -70,9 +71,7 @@ def load_project(target: Target, context: Sequence[Document] = ()) -> Project:
 
 def project_at(folder: str, context: Sequence[Document] = ()) -> Project:
     """The settings of a session started in `folder`, of which there may be none."""
-    root = os.path.abspath(folder)
-    if os.path.basename(root) == ".claude":
-        root = os.path.dirname(root)
+    root = project_of(os.path.abspath(folder))
     if not os.path.isdir(root):
         raise PermlintError(f"{folder} is not a folder")
     sources = layout.settings_in(os.path.join(root, ".claude"))

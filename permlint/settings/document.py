@@ -146,11 +146,6 @@ class Document:
         """Whether nothing in the file takes effect."""
         return bool(self.fault or self.refusal) or any(problem.drops_file for problem in self.problems)
 
-    @cached_property
-    def effective(self) -> dict[str, Any]:
-        """What Claude Code keeps. Skipped items shift the others, so take places from `value` and `keeps`."""
-        return {} if self.dropped else values.without(self.value, self.skipped)
-
     def keeps(self, keys: Keys) -> bool:
         """Whether the value at a key path is outside everything that is `skipped`."""
         return not any(keys[:depth] in self.skipped for depth in range(1, len(keys) + 1))

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from permlint.errors import PermlintError
+from permlint.folders import repository_of
 from permlint.settings.disk import read_bytes
 
 _MAX_INDEX_BYTES = 128 * 1024 * 1024
@@ -17,11 +18,9 @@ _EXTENDED = 0x4000
 
 
 def is_tracked(path: str) -> bool:
-    folder = os.path.dirname(path)
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return False
-        folder = os.path.dirname(folder)
+    folder = repository_of(os.path.dirname(path))
+    if folder is None:
+        return False
     name = os.fsencode(os.path.relpath(path, folder).replace(os.sep, "/"))
     try:
         index = os.path.join(_git_folder(folder), "index")
@@ -42,6 +41,8 @@ def _git_folder(top: str) -> str:
 def _tracked(index: str, modified: int, ending: bytes) -> frozenset[bytes]:
     """`modified` is there to keep the cache fresh."""
     content = read_bytes(index, _MAX_INDEX_BYTES)
+    if ending not in content and content[7:8] != b"\4":  # version 4 leaves out the start of a name
+        return frozenset()
     for hash_bytes in (20, 32):  # the index does not say whether it holds SHA-1 or SHA-256
         try:
             return frozenset(name for name in _names(content, hash_bytes) if name.endswith(ending))

@@ -3,6 +3,7 @@
 import os
 
 from permlint.errors import PermlintError
+from permlint.folders import is_repository
 from permlint.model.path_pattern import path_language
 from permlint.model.place import Site
 from permlint.settings.disk import read_bytes
@@ -12,7 +13,7 @@ _MOST_LINES = 2000
 
 def is_ignored(path: str) -> bool:
     folder = path
-    while not os.path.exists(os.path.join(folder, ".git")) and folder != os.path.dirname(folder):
+    while not is_repository(folder) and folder != os.path.dirname(folder):
         folder = os.path.dirname(folder)
         patterns = _patterns(folder)
         site = Site(folder.replace(os.sep, "/"), "")

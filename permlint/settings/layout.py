@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from permlint import data
+from permlint.folders import project_of
 from permlint.model.place import Scope
 from permlint.settings.disk import unreadable
 from permlint.settings.document import FileKind
@@ -36,6 +37,11 @@ def home() -> str:
 
 def user_folder() -> str:
     return os.path.abspath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(home(), ".claude"))
+
+
+def is_named_as_settings(path: str) -> bool:
+    folder, name = os.path.split(path)
+    return name in (SETTINGS, LOCAL, MANAGED) or os.path.basename(folder) == DROP_INS
 
 
 def targets_in(folder: str, names: Container[str], scope: Scope | None) -> Iterator[Target]:
@@ -113,7 +119,6 @@ def managed_target(folder: str) -> Target:
 
 def _claude_target(folder: str, override: Scope | None, markdown: bool = True) -> Target:
     scope = override or _scope_of(folder)
-    root = os.path.dirname(folder) if os.path.basename(folder) == ".claude" else folder
     files = [
         source._replace(kind="unread") if scope == "user" and source.path.endswith(LOCAL) else source
         for source in settings_in(folder, override)
@@ -126,7 +131,7 @@ def _claude_target(folder: str, override: Scope | None, markdown: bool = True) -
     files += (Source(path, scope, "unread") for path in paths if os.path.isfile(path))
     if markdown:
         files += _markdown_files(folder, names, scope)
-    return Target(folder, root, tuple(files))
+    return Target(folder, project_of(folder), tuple(files))
 
 
 def _plugin_target(folder: str) -> Target:

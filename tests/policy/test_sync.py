@@ -191,7 +191,7 @@ def test_a_file_that_is_dropped_gets_a_warning(root):
     [
         (["layerd", "."], "did you mean `layered`?"),
         (["org.yaml", "."], "no such file"),
-        (["layered", "nowhere"], "no folder"),
+        (["layered", "nowhere"], "does not exist"),
         (["layered", ".", "--extras", "adopt"], "a preset cannot adopt"),
         ([POLICY, ".", "--extras", "remove"], "lists no rules"),
     ],

@@ -3,6 +3,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import in_effect
 
 from permlint.errors import PermlintError
 from permlint.model.place import Place
@@ -78,7 +79,7 @@ def test_broken_json_names_its_cause(text, cause, culprit):
     assert cause in document.fault.cause
     assert text[slice(*document.fault.span)] == culprit
     assert document.dropped
-    assert document.effective == {}
+    assert in_effect(document) == {}
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,7 @@ def test_the_rules_of_a_broken_file_are_recovered(text):
 )
 def test_no_content_raises(content, kind):
     document = read(content, kind=kind)
-    assert isinstance(document.effective, dict)
+    assert isinstance(in_effect(document), dict)
 
 
 @pytest.mark.parametrize(

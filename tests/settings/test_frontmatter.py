@@ -36,7 +36,7 @@ def test_hooks_keep_their_types():
         "hooks:\n  Stop:\n    - hooks:\n        - {type: command, command: x, timeout: 5, once: true}"
     )
     handler = {"type": "command", "command": "x", "timeout": 5, "once": True}
-    assert document.effective == {"hooks": {"Stop": [{"hooks": [handler]}]}}
+    assert document.value == {"hooks": {"Stop": [{"hooks": [handler]}]}}
 
 
 def test_a_broken_guard_hook_voids_the_grants_too():

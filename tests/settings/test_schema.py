@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft7Validator
+from support import in_effect
 
 from permlint.settings import schema, validate
 from permlint.settings.document import Document
@@ -91,4 +92,4 @@ assert not {"jsonschema", "fastjsonschema", "ruamel.yaml"} & set(sys.modules)
     ],
 )
 def test_what_is_kept(scope, value, kept):
-    assert load(value, scope).effective == kept
+    assert in_effect(load(value, scope)) == kept
