@@ -31,7 +31,7 @@ commands:
     - git add|mv|init|clone|fetch|branch|tag|switch|stash|revert|cherry-pick
     - git commit (-a)
     - git merge|rebase (-q) <main>
-    - git pull|push (-q) <origin> <main>
+    - git pull (-q) <origin> <main>
     - git checkout -b:<feature>
     - git restore --staged|-S <src>
     - git reset <HEAD>
@@ -40,8 +40,8 @@ commands:
     - git remote show|get-url|add
     - git worktree list|add
     - git submodule status
-    - gh pr view|list|diff|checks|status|checkout|create|comment
-    - gh issue view|list|status|create|comment
+    - gh pr view|list|diff|checks|status|checkout
+    - gh issue view|list|status
     - gh run view|list|watch|download
     - gh repo view|list|clone
     - gh release|workflow|gist view|list

@@ -223,6 +223,7 @@ commands:
   publishes:
     - gh repo create|edit|rename|archive <example/app>
     - gh release upload|edit <v1.0>
+    - gh pr|issue create|comment
     - gh gist create <notes.txt>
     - gh workflow run <deploy.yaml>
     - vercel|netlify|firebase|fly|wrangler deploy

@@ -23,6 +23,9 @@ root_folders: [etc, home, users, root, tmp, var, usr, opt, srv, mnt, media, priv
 # These live in the home folder, where a relative pattern cannot reach.
 home_folders: [.ssh, .aws, .gnupg, .kube, .azure, .docker, .config/gcloud, .config/gh, .password-store]
 
+# Whole names that start with a dot. A backslash before one is a Windows separator, not an escape.
+dot_names: [.env, .ssh, .aws, .gnupg, .kube, .azure, .docker, .config, .git, .github, .claude, .vscode, .npmrc, .netrc]
+
 # Variables that people write in paths, with the anchor that they mean.
 path_variables: {HOME: '~/', USERPROFILE: '~/', CLAUDE_PROJECT_DIR: /, PWD: ./, PROJECT_DIR: /, PROJECT_ROOT: /,
   workspaceFolder: /, TMPDIR: //tmp/}

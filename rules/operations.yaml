@@ -8,6 +8,7 @@ operations:
   # git
   push:
     summary: a push
+    effect: publishes
     forms:
       - git push (-u) <origin> <main>
 
@@ -15,7 +16,7 @@ operations:
     summary: a force-push
     effect: loses-work
     forms:
-      - - git push (-u) --force|-f <origin> <main>
+      - - git push (-u) (-q) --force|-f <origin> <main>
         - git push <origin> +<main>
       - git push --force-with-lease|--force-with-lease=main <origin> <main>
       - git push --mirror <origin>
@@ -73,7 +74,7 @@ operations:
   skip-hooks:
     summary: skipping git's hooks
     forms:
-      - git commit (-a) --no-verify|-n
+      - git commit (-a) --no-verify|-n <-m wip>
       - git push --no-verify <origin> <main>
 
   # GitHub
@@ -228,7 +229,8 @@ operations:
       - docker system prune
       - docker volume rm|remove <data>
       - docker volume prune
-      - - docker compose down -v|--volumes
+      - - docker compose down (--remove-orphans) -v|--volumes
+        - docker compose <-f dev.yml> down -v|--volumes
         - docker-compose down -v|--volumes
       - - docker rm <web>
         - docker container rm|remove <web>

@@ -18,6 +18,7 @@ fragments:
     (?:token|secret|credentials?|_auth|_pat|(?:api|access|secret|private|auth|account|admin|app|license|master|encryption|signing|subscription|role)[_-]?key)<stage>
   assigned: '(?:(?:=|:-)<value>|<quote>[ \t]{0,3}(?:=>|[:=])[ \t]{0,3}<quoted>)'
   flag: '(?<![\w-])--?(?!no-|ask-)[a-z-]{0,24}'
+  next_item: '"\s{0,9},\s{0,80}(?!"-)'  # of a list of arguments
   random: '(?=[\w+/=.~!@#%^-]{0,40}\d|[A-Za-z]{20})'
 
 # A pattern is tried only on the lines that hold one of its triggers, whatever the case; if it is
@@ -123,6 +124,11 @@ shapes:
     pattern: '<flag>(?<=-)pass(?:word|wd|phrase)? {1,3}(?!-)<value>'
   - kind: a password
     grade: password
+    triggers: ['-pass"', '-password"', '-passwd"', '-passphrase"']
+    multiline: true
+    pattern: '<flag>(?<=-)pass(?:word|wd|phrase)?<next_item><quoted>'
+  - kind: a password
+    grade: password
     triggers: [curl]
     pattern: >-
       curl(?=\s)<arguments>(?:-[a-zA-Z]{0,5}u ?|--(?:proxy-)?user[ =])(?:\\{0,7}"[^\s:"]{0,100}:<literal>([^"\n]+)|'{1,2}[^\s:']{0,100}:<literal>([^'\n]+)|[^\s:]{0,100}:<value>)
@@ -153,6 +159,11 @@ shapes:
     grade: token
     triggers: *token
     pattern: '(?i)(?:<flag>|(?:set|setx) [\w/.:-]{0,80}?)<token> {1,3}(?=<quote><random>)(?!-)<value>'
+  - kind: a token
+    grade: token
+    triggers: ['-token"', '-secret"', '-key"', '-apikey"', '-credential']
+    multiline: true
+    pattern: '(?i)<flag><token><next_item>(?=<quote><random>)<quoted>'
   - kind: a key
     grade: token
     triggers: [_key]

@@ -101,3 +101,15 @@ def test_every_help_has_an_example_and_fits_a_terminal(command, monkeypatch):
 
 def test_the_version_names_the_release_modelled():
     assert "Claude Code 2.1." in permlint("--version").out
+
+
+def test_a_report_never_replaces_the_settings(root):
+    lay_out(root, WARNING)
+    before = (root / ".claude/settings.json").read_bytes()
+    assert permlint("--output", ".claude/settings.json").status == 2
+    assert (root / ".claude/settings.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(("typed", "hint"), [("explian", "`explain`"), ("lint", "`permlint PATH`")])
+def test_a_mistyped_command_gets_a_hint(root, typed, hint):
+    assert hint in permlint(typed, ".").err

@@ -8,7 +8,7 @@ from permlint import data
 from permlint.checks.api import Finding, check, rules
 from permlint.checks.inert import INERT, removal
 from permlint.knowledge import secrets
-from permlint.model.place import Place
+from permlint.model.place import Keys, Place
 from permlint.model.rule import Rule
 from permlint.settings.document import Document
 from permlint.settings.project import Project
@@ -32,10 +32,19 @@ def secret_in_settings(project: Project) -> Iterator[Finding]:
         if not document.value or not secrets.find(document.text):
             continue
         for at, text in _strings(document):
-            key = (at.place if isinstance(at, Rule) else at).keys[-1]
-            found = secrets.find(f'"{key}": "{text}"' if isinstance(key, str) else text)
+            keys = (at.place if isinstance(at, Rule) else at).keys
+            found = secrets.find(_in_context(document, keys, text))
             if secret := next((secret for secret in found if secret.certain), None):
-                yield _leak(at, key, secret.kind)
+                yield _leak(at, keys[-1], secret.kind)
+
+
+def _in_context(document: Document, keys: Keys, text: str) -> str:
+    """A value with what may mark it as a secret: its key, or the flag before it in a list."""
+    *holder, key = keys
+    if isinstance(key, str):
+        return f'"{key}": "{text}"'
+    before = document.get(*holder)[key - 1] if key else None
+    return f'"{before}", "{text}"' if isinstance(before, str) and re.fullmatch(r"-[\w-]+", before) else text
 
 
 def _leak(at: Rule | Place, key: str | int, kind: str) -> Finding:

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from permlint import data
 from permlint.checks.api import Finding, Fix, Level, check, rules, settings
-from permlint.checks.file_losses import MOST_PER_FILE, absorb, holds_exemption, key_name
+from permlint.checks.file_losses import MOST_PER_FILE, absorb, disagree, key_name
+from permlint.checks.inert import may_loosen
 from permlint.model.place import Keys, Place
+from permlint.model.rule import Kind, parse_rule
 from permlint.phrases import nearest
 from permlint.settings import schema, values
 from permlint.settings.document import Document
@@ -156,7 +158,11 @@ def _misplaced(document: Document, setting: Setting, meaning: Meaning) -> Findin
     if not meaning.to:
         return Finding(place, message, meaning.advice, level)
     target, present = document.place.child(*meaning.to), document.get(*meaning.to)
-    help, safe = f"move it to {key_name(meaning.to)}", meaning.to in _RULE_GUARDS
+    message += f": the setting is {key_name(meaning.to)}"
+    if disagree(present, setting.value):
+        help = f"{key_name(meaning.to)} has another value: put the one that you mean there"
+        return Finding(place, message, help, level)
+    help, safe = f"move it to {key_name(meaning.to)}", _only_tightens(meaning.to, setting.value)
     edits: list[Edit] = [*absorb(target, present, setting.value), Remove(place)]
     if present is None and meaning.to[:-1] == setting.keys[:-1]:
         help, edits = f"write `{meaning.to[-1]}`", [Rename(place, str(meaning.to[-1]))]
@@ -164,10 +170,15 @@ def _misplaced(document: Document, setting: Setting, meaning: Meaning) -> Findin
         edits = [Put(target, setting.value), Remove(place)]
     elif len(edits) == 1 and type(present) is type(setting.value):
         help, safe, level = f"remove it: {key_name(meaning.to)} is already set", True, "warning"
-    fix = Fix(help, safe and not holds_exemption(setting.value), tuple(edits))
+    fix = Fix(help, safe, tuple(edits))
     fits = not document.problems and accepts(_moved(document, setting, meaning.to))
-    message += f": the setting is {key_name(meaning.to)}"
     return Finding(place, message, help, level, fix=fix if fits else None)
+
+
+def _only_tightens(to: Keys, value: Any) -> bool:
+    kind: Kind = "ask" if to[-1] == "ask" else "deny"
+    texts = (text for _, text in values.members(value) if isinstance(text, str))
+    return to in _RULE_GUARDS and not any(may_loosen(parse_rule(text, kind)) for text in texts)
 
 
 def _protects(meaning: Meaning, value: Any) -> bool:

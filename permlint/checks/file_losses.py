@@ -48,6 +48,13 @@ def absorb(place: Place, present: Any, extra: Any) -> Iterator[Edit]:
         yield from (Append(place, item) for item in extra if repr(item) not in known)
 
 
+def disagree(present: Any, extra: Any) -> bool:
+    """Whether the two set something to different values, so that one cannot absorb the other."""
+    if isinstance(present, dict) and isinstance(extra, dict):
+        return any(disagree(present.get(key), member) for key, member in extra.items())
+    return present is not None and present != extra and not (type(present) is type(extra) is list)
+
+
 def holds_exemption(value: Any) -> bool:
     """Whether a value may hold a rule such as `Read(!x)`, which grants more once it is in a deny list."""
     return "(!" in repr(value)

@@ -66,7 +66,9 @@ def guard_gap(project: Project) -> Iterator[Finding]:
     for first, *_ in _holes(project, "prompt"):
         if project.holds(first.guard):
             message = f"{_claim(project, first)}, but `{first.spelling.command}` only prompts"
-            yield _closed(project, [first], message)
+            whole = _whole(project, first.guard)
+            help = f"deny `{write_rule('Bash', first.spelling.guard)}` and each other spelling, or `{whole}`"
+            yield _missed(first, message)._replace(help=help)
     yield from _without_powershell_twin(project)
 
 
@@ -96,15 +98,24 @@ def _claim(project: Project, escape: Escape) -> str:
     return f"the {escape.guard.kind} rule `{escape.guard.text}` guards against {what}"
 
 
+def _whole(project: Project, guard: Rule) -> str:
+    """The rule for every use of the guarded program or subcommand."""
+    return write_rule("Bash", project.knowledge.group(_guarded(guard)) + " *")
+
+
+def _missed(escape: Escape, message: str) -> Finding:
+    proof = Witness(bash(escape.spelling.command), escape.decision.verdict)
+    return Finding(escape.guard, message, "", label="misses this spelling", witness=proof)
+
+
 def _closed(project: Project, hole: list[Escape], message: str) -> Finding:
     """A finding with the rules that close the hole."""
-    guard, _, spelling, decision = hole[0]
-    proof = Witness(bash(spelling.command), decision.verdict)
-    finding = Finding(guard, message, "", label="misses this spelling", witness=proof)
+    guard, _, _, decision = hole[0]
+    finding = _missed(hole[0], message)
     narrow = f"narrow `{decision.rule.text}`, or " if decision.rule else ""
     closers = _closers(hole)
     if len(closers) > _MOST_CLOSERS:
-        whole = write_rule("Bash", project.knowledge.group(_guarded(guard)) + " *")
+        whole = _whole(project, guard)
         return finding._replace(help=f"{narrow}put `{whole}` in `ask`: it has too many spellings to list")
     kind = next(iter(closers.values()))
     shown = [text for text in closers if closers[text] == kind][:_MOST_SHOWN]

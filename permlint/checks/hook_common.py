@@ -44,9 +44,9 @@ def inert_level(event: str) -> Level:
     return "error" if event == "PreToolUse" else "warning"
 
 
-def safe_to_wake(event: str, handlers: Iterable[Handler]) -> bool:
-    """Whether making these handlers run is sure to allow no call."""
-    return event not in DECIDING or all(map(only_refuses, handlers))
+def safe_to_wake(handlers: Iterable[Handler]) -> bool:
+    """Whether making these handlers run is sure to allow no call, and to start no program that was idle."""
+    return all(map(only_refuses, handlers))
 
 
 def hook(command: str, event: str = "PreToolUse", matcher: str | None = "Bash", **fields: Any) -> Example:

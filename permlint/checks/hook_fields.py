@@ -59,7 +59,7 @@ def _unknown_event(name: str, hooks: dict[str, Any], place: Place) -> Finding:
     # Under a real event, an entry of the wrong shape could get the whole file dropped.
     if near not in hooks and _is_well_formed(hooks[name], near):
         handlers = [handler for group in groups_in({near: hooks[name]}, place) for handler in group.handlers]
-        safe = folded == near.lower() and safe_to_wake(near, handlers)
+        safe = folded == near.lower() and safe_to_wake(handlers)
         fix = Fix(f"rename it `{near}`", safe, (Rename(place, near),))
     return Finding(place.key, message, f"write `{near}`", fix=fix)
 

@@ -29,7 +29,7 @@ def rule_syntax_matcher(project: Project) -> Iterator[Finding]:
 
     A matcher is compared with the tool's name alone. `Bash(git push *)` is read as a regex, which `Bash` does
     not match, so the hook never runs. The rule belongs in the handler's `if`. The fix moves it there; it is
-    safe unless the hook could answer allow.
+    safe if the hook is inline and can only refuse.
     """
     for group in groups_of(project):
         pieces = rule_pieces(group.matcher) if EVENTS[group.event].has_tool else []
@@ -63,7 +63,7 @@ def _move_to_condition(group: Group, pieces: Sequence[tuple[str, str | None]]) -
             edits.append(Put(handler.place.child("if"), first))
             edits += (Append(group.place.child("hooks"), {**handler.fields, "if": other}) for other in others)
     guessed = any(".*" in (content or "") for _, content in pieces)
-    return Fix(description, not guessed and safe_to_wake(group.event, group.handlers), tuple(edits))
+    return Fix(description, not guessed and safe_to_wake(group.handlers), tuple(edits))
 
 
 def _condition(tool: str, content: str | None) -> str:
@@ -129,7 +129,7 @@ def _report(project: Project, group: Group, dead: Sequence[Dead]) -> Finding:
     if first.doubtful or not all(part.meant for part in harmful):
         return Finding(at, message, _help(group, first), level)
     matcher = _with_meant(group.matcher, harmful)
-    safe = all(part.sure for part in harmful) and safe_to_wake(group.event, group.handlers)
+    safe = all(part.sure for part in harmful) and safe_to_wake(group.handlers)
     fix = Fix(f"write `{matcher}`", safe, (Put(at, matcher),))
     return Finding(at, message, fix.description, level, fix=fix)
 

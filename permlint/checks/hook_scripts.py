@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from permlint.checks.api import Finding, Fix, check
-from permlint.checks.hook_common import command_handlers, hook, in_plugin, inert_level, safe_to_wake
+from permlint.checks.hook_common import DECIDING, command_handlers, hook, in_plugin, inert_level, safe_to_wake
 from permlint.checks.hook_shell import HOME, PLUGIN, PROJECT, Script, scripts_of
 from permlint.folders import is_within
 from permlint.model.hooks import FACTS, Handler
@@ -171,5 +171,6 @@ def _relative(project: Project, handler: Handler, script: Script) -> Finding:
 
 def _fragile(handler: Handler, message: str, help: str, better: str | None) -> Finding:
     at = handler.place.child("command")
-    fix = Fix(help, safe_to_wake(handler.event, [handler]), (Put(at, better),)) if better else None
+    safe = handler.event not in DECIDING or safe_to_wake([handler])  # it runs already, only not everywhere
+    fix = Fix(help, safe, (Put(at, better),)) if better else None
     return Finding(at, message, help, fix=fix)

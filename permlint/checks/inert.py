@@ -38,7 +38,8 @@ def inert(
     if twins:
         related = tuple(Related(twin.place, "this rule does the work") for twin in twins)
         help = f"remove it: {quoted(twin.text for twin in twins)} already does what it means"
-        return Finding(rule, message, help, level, related=related, fix=removal([rule]))
+        fix = removal([rule], safe=sure or not rule.is_guard)  # a guess at its meaning may miss what it stops
+        return Finding(rule, message, help, level, related=related, fix=fix)
     if not meant:
         return Finding(rule, message, help, level)
     return Finding(rule, message, f"write {quoted(meant)}", level, fix=rewrite(rule, meant, sure))
@@ -51,7 +52,7 @@ def working_twins(project: Project, rule: Rule, meant: Sequence[str]) -> list[Ru
     twins: list[Rule] = []
     for text in meant:
         found = covering(
-            permissions, rule.rewritten(text), kinds, where=lambda other: stands_for(other, rule)
+            permissions, rule.rewritten(text), kinds, where=lambda other: stands_for(project, other, rule)
         )
         if found is None:
             return []
@@ -59,20 +60,24 @@ def working_twins(project: Project, rule: Rule, meant: Sequence[str]) -> list[Ru
     return list(dict.fromkeys(twins))
 
 
-def stands_for(other: Rule, rule: Rule) -> bool:
+def stands_for(project: Project, other: Rule, rule: Rule) -> bool:
     """Whether `other` is in force wherever `rule` is. A personal file cannot stand in for a shared one."""
-    return other.place.file == rule.place.file or (rule.scope == "local" and other.scope == "project")
+    if other.place.file == rule.place.file:
+        return True
+    return (rule.scope, other.scope) == ("local", "project") and not project.document(
+        other.place.file
+    ).dropped
 
 
 def rewrite(rule: Rule, meant: Sequence[str], sure: bool) -> Fix:
     first, *others = meant
     edits: list[Edit] = [Put(rule.place, first)]
     edits += [Append(rule.place._replace(keys=rule.place.keys[:-1]), text) for text in others]
-    safe = sure and not any(_may_loosen(rule.rewritten(text)) for text in meant)
+    safe = sure and not any(may_loosen(rule.rewritten(text)) for text in meant)
     return Fix(f"write {quoted(meant)}", safe, tuple(edits))
 
 
-def _may_loosen(rule: Rule) -> bool:
+def may_loosen(rule: Rule) -> bool:
     """An allow, an exemption, or an exact Bash ask, which beats a wildcard deny."""
     return not rule.is_guard or rule.is_exemption or (rule.kind == "ask" and bool(literal_of(rule)))
 

@@ -51,20 +51,18 @@ def redundant_rule(project: Project) -> Iterator[Finding]:
 def _covered_rules(project: Project) -> dict[Rule, Rule]:
     """Each redundant rule with one that covers it. Later rules go first, so that of two equals one stays."""
     covered: dict[Rule, Rule] = {}
-    dropped = {document.path for document in project.documents if document.dropped}
     asked = {word for rule in project.intended.rules if rule.kind == "ask" for word in _words(rule)[-1:]}
 
     def can_replace(other: Rule) -> bool:
         if (
             other in covered
-            or not stands_for(other, rule)
+            or not stands_for(project, other, rule)
             or (rule.is_whole_tool and not other.is_whole_tool)
             or _depends_on_the_machine(other, rule)
         ):
             return False
-        if rule.kind == "deny" and _is_tried_later(other, rule) and not asked.isdisjoint(_words(rule)):
-            return False  # an exact ask may spell the same command, and only an exact deny beats that
-        return other.place.file == rule.place.file or other.place.file not in dropped
+        # An exact ask may spell the same command, and only an exact deny beats that.
+        return rule.kind != "deny" or not _is_tried_later(other, rule) or asked.isdisjoint(_words(rule))
 
     for rule in sorted(project.rules, key=lambda rule: rule.scope == "local")[::-1]:
         found = covering(project.permissions_for(rule), rule, (rule.kind,), where=can_replace)

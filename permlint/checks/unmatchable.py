@@ -69,9 +69,9 @@ def _in_command(content: str, guards: bool) -> Flaw | None:
     text = unquoted(content if literal is None else literal)
     if form == "exact" and content != content.strip():
         return Flaw("a command never starts or ends with a blank", [content.strip()], sure=True)
-    if re.search(r"\*, *[a-z]", text) and not re.search(r"[{(]", text):
+    if re.match(r"[^*,]+\*, *[a-z]", text) and not re.search(r"[{(]", text):
         return Flaw(
-            "a comma is plain text, so each command needs a rule of its own", re.split(", *", content), True
+            "a comma is plain text, so each command needs a rule of its own", re.split(", *", content)
         )
     if form == "prefix" and text.endswith(" "):
         cause = "with a blank before `:*`, it needs two blanks in the command"
@@ -135,7 +135,7 @@ def _in_path(content: str) -> Flaw | None:
     if drive := re.match(r"([A-Za-z]):[/\\]+(.*)", glob):
         meant = [f"//{drive[1].lower()}/" + re.sub(r"\\+", "/", drive[2])]
         return Flaw("a Windows path is written as `//c/folder`", meant, sure=True)
-    if re.search(r"\\(?:[\w./]|\*\*|\*$)", content):
+    if _has_windows_separator(content):
         return Flaw(
             "a backslash is an escape, and folders are parted by `/`", [re.sub(r"\\+/?", "/", content)]
         )
@@ -151,6 +151,14 @@ def _in_path(content: str) -> Flaw | None:
             [re.sub(r"(?<=\*) +", "", content.strip(" \"'"))],
         )
     return _list_in_path(content)
+
+
+def _has_windows_separator(content: str) -> bool:
+    """An escaped dot is a dot, so `*\\.pem` works. In `config\\.env` it was hardly meant as one."""
+    if "\\" not in content:
+        return False
+    after_folder = re.findall(r"(?:[\w.~]|\*\*)\\(\.\w+)", content)
+    return bool(re.search(r"\\(?:[\w/]|\*\*|\*$)", content) or {*after_folder} & {*mistakes("dot_names")})
 
 
 def _list_in_path(content: str) -> Flaw | None:

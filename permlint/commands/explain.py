@@ -30,6 +30,11 @@ def main(argv: list[str]) -> int:
         _answer_lines(explainer, as_json)
     elif arguments.call is not None:
         _show(explainer.answer(typed_call(arguments.call)), as_json)
+        if arguments.call.endswith("*)") and not as_json:
+            print(
+                "permlint: this was read as a call; to try a rule, give a call that it matches",
+                file=sys.stderr,
+            )
     else:
         from permlint.explain.overview import overview
 

@@ -1,6 +1,7 @@
 """Find the silent mistakes in Claude Code's permission settings."""
 
 import argparse
+import os
 import sys
 
 from permlint import __version__
@@ -10,9 +11,12 @@ from permlint.commands.options import add_context_options, context_of, new_parse
 from permlint.errors import PermlintError
 from permlint.linter import Options, fails, lint_paths, report_of
 from permlint.model.tools import RELEASE
+from permlint.phrases import nearest
+from permlint.policy.setup import BASELINE, CONFIG
 from permlint.report.formats import FORMATS, render
 from permlint.report.locate import shown_path
 from permlint.report.terminal import printable, wants_colour
+from permlint.settings.layout import is_named_as_settings
 
 _EXAMPLES = """examples:
   permlint .claude/
@@ -24,6 +28,7 @@ exit status: 0 clean, 1 findings, 2 bad usage or unreadable input"""
 
 def main(argv: list[str]) -> int:
     arguments = _parser().parse_intermixed_args(argv)
+    _refuse_slips(arguments.paths, arguments.output)
     outcomes = lint_paths(
         arguments.paths or ["."], _options(arguments), context_of(arguments), arguments.scope
     )
@@ -77,6 +82,19 @@ def _parser() -> argparse.ArgumentParser:
     add("--write-baseline", action="store_true", help="accept today's findings, so that only new ones fail")
     add_context_options(parser)
     return parser
+
+
+def _refuse_slips(paths: list[str], output: str | None) -> None:
+    if paths and not os.path.lexists(paths[0]):
+        if paths[0] in ("lint", "check"):
+            raise PermlintError(f"there is no command `{paths[0]}`: to lint, run `permlint PATH`")
+        if command := nearest(paths[0], COMMANDS):
+            raise PermlintError(f"there is no path or command `{paths[0]}`; did you mean `{command}`?")
+    if output and os.path.isfile(output):
+        real = os.path.realpath(output)
+        is_input = any(map(is_named_as_settings, (os.path.abspath(output), real)))
+        if is_input or os.path.basename(real) in (CONFIG, BASELINE) or real in map(os.path.realpath, paths):
+            raise PermlintError(f"--output would replace {output} with the report; name another file")
 
 
 def _options(arguments: argparse.Namespace) -> Options:

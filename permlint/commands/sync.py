@@ -34,7 +34,7 @@ def main(argv: list[str]) -> int:
         [rule for rule in sync.extras if choices[rule] == choice] for choice in ("keep", "remove", "adopt")
     )
     result = sync.result(removed)
-    changes = [(sync.target, result.text)] if sync.missing or removed else []
+    changes = [(sync.target, result.text)] if result.text != sync.target.text else []
     if adopted:
         from permlint.policy.adopt import with_rules
 
@@ -104,10 +104,18 @@ def _choices(sync: Sync, extras: str | None, is_trial: bool) -> dict[Rule, str]:
 def _summarise(sync: Sync, policy: str, extras: Sequence[Sequence[Rule]], is_trial: bool) -> None:
     kept, removed, adopted = extras
     target, colour = shown_path(sync.target.path), wants_colour(sys.stdout)
-    if not (sync.missing or removed or adopted):
+    moved = sync.moved(removed)
+    if not (sync.missing or moved or removed or adopted):
         print(printable(f"{target} is already in sync with {policy}"))
     sections = (
         (sync.missing, "+", "green", "Would add" if is_trial else "Added", f"to {target}"),
+        (
+            moved,
+            "~",
+            "yellow",
+            "Would move" if is_trial else "Moved",
+            "to the end, where `!` rules need them",
+        ),
         (removed, "-", "red", "Would remove" if is_trial else "Removed", f"from {target}"),
         (adopted, ">", "cyan", "Would adopt" if is_trial else "Adopted", f"into {policy}"),
         (kept, "=", "dim", "Would keep" if is_trial else "Kept", "that the policy lacks"),

@@ -12,6 +12,7 @@ from permlint.diff.probes import PREFIX, Probes
 from permlint.diff.risk import Rating, lowered, rate
 from permlint.knowledge.base import Knowledge
 from permlint.model.call import ACCESS, Call, Verdict, bash
+from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule
@@ -53,7 +54,7 @@ class Effects:
     def of(self, rule: Rule) -> list[Effect]:
         """At most one in each direction. It raises Undecided if there may be one that was not found."""
         found = [effect for effect in (self._usual(rule), self._lifted_deny(rule)) if effect]
-        if rule.content and flaw_in(rule.tool, rule.content, rule.is_guard):
+        if _is_surely_inert(rule):
             # Such a pattern matches only text that nobody types, unless that text is known to do harm.
             return [
                 effect for effect in found if effect.rating.effect and effect.call.tool == rule.tool == "Bash"
@@ -128,6 +129,14 @@ class Effects:
             }
 
         return None if bearing(self.own) == bearing(self.other) else self.other.with_rules(self.own.rules)
+
+
+def _is_surely_inert(rule: Rule) -> bool:
+    """An allow gets no benefit of the doubt: a wildcard before its flaw can stand for any command."""
+    flaw = flaw_in(rule.tool, rule.content, rule.is_guard) if rule.content else None
+    if flaw is None or rule.is_guard:
+        return flaw is not None
+    return flaw.sure and not (rule.tool == "Bash" and command_pattern(rule.content).form == "wildcard")
 
 
 def _is_prefixed(rule: Rule, call: Call) -> bool:

@@ -78,7 +78,8 @@ def _name(handler: Handler) -> str:
     what = next(filter(None, map(handler.text, ("command", "url", "prompt", "tool"))), "")
     words = " ".join([what.strip(), *(handler.arguments or ())])
     matcher = "" if matches_everything(handler.matcher) else f" for `{handler.matcher}`"
-    return f"the {handler.event} hook `{words}`{matcher}"
+    condition = f" if `{handler.text('if')}`" if handler.text("if") else ""
+    return f"the {handler.event} hook `{words}`{matcher}{condition}"
 
 
 def _hooks(pair: Pair, side: Version, permissions: Permissions) -> dict[Hashable, list[_Hook]]:

@@ -22,7 +22,7 @@ Side = dict[str, Project]
 
 # Every path that can matter to discovery, and some more.
 _NOTABLE = (
-    r"(?:^|/)(?:\.claude(?:ignore|-plugin)?|\.claude(?:-plugin)?/[^/]+|hooks/hooks\.json|pyvenv\.cfg"
+    r"(?:^|/)(?:\.claude(?:ignore|-plugin)?|\.claude(?:-plugin)?/[^/]+|hooks/hooks\.json"
     r"|skills(?:/[^/]+(?:/SKILL\.md)?)?|(?:commands|agents)(?:/.+\.md)?"
     r"|managed-settings\.(?:json|d(?:/.+)?)|settings(?:\.local)?\.json)$"
 )

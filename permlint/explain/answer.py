@@ -1,9 +1,11 @@
 """All that is known of one call, in the shape that `--format json` prints. Every text in it is masked."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 from permlint.explain.remedy import remedy_for
+from permlint.knowledge.secrets import mask_as_in
 from permlint.model import hooks
 from permlint.model.call import Call, Decision
 from permlint.model.decide import decide
@@ -16,6 +18,7 @@ from permlint.settings.document import Document
 from permlint.settings.project import Project
 
 Answer = dict[str, Any]
+_Mask = Callable[[str], str]
 
 
 class Explainer:
@@ -27,18 +30,22 @@ class Explainer:
         self.mask = self._locator.mask
 
     def answer(self, call: Call) -> Answer:
-        decision = decide(self.permissions, call)
+        decision, whole = decide(self.permissions, call), describe(self.permissions, call)
+
+        def mask(text: str) -> str:
+            return self.mask(mask_as_in(whole, text))
+
         return {
-            **self._decision(decision),
-            "call": self.mask(describe(self.permissions, call)),
+            **self._decision(decision, mask),
+            "call": self.mask(whole),
             "mode": self.permissions.mode,
-            "parts": [{"command": self.mask(text), **self._decision(own)} for text, own in decision.parts],
+            "parts": [{"command": mask(text), **self._decision(own, mask)} for text, own in decision.parts],
             "hooks": [self._hook(handler) for handler in hooks.firing(self.permissions, call)],
             "sandboxed": sandboxed(self.permissions, call) if call.tool == "Bash" else None,
             "dropped": [
                 self.dropped(file, self._would_match(file, call)) for file in self.files if file.dropped
             ],
-            "remedy": self._remedy(call, decision) if decision.verdict == "prompt" else None,
+            "remedy": self._remedy(call, decision, mask) if decision.verdict == "prompt" else None,
         }
 
     def rule(self, rule: Rule) -> Answer:
@@ -58,10 +65,10 @@ class Explainer:
             place, cause = Place(file.path, keys), f"`{'.'.join(map(str, keys))}` is not valid"
         return {**self._where(place), "reason": self.mask(cause), "rules": list(map(self.rule, rules))}
 
-    def _decision(self, decision: Decision) -> Answer:
+    def _decision(self, decision: Decision, mask: _Mask) -> Answer:
         return {
             "decision": decision.verdict,
-            "reason": self.mask(decision.reason),
+            "reason": mask(decision.reason),
             "cause": decision.cause,
             "rule": decision.rule and self.rule(decision.rule),
             "lost": [self.rule(rule) for rule in decision.lost],
@@ -98,8 +105,8 @@ class Explainer:
         matched = (rule for one in decisions for rule in (one.rule, *one.lost))
         return list(dict.fromkeys(rule for rule in matched if rule and rule.place.file == file.path))
 
-    def _remedy(self, call: Call, decision: Decision) -> Answer:
+    def _remedy(self, call: Call, decision: Decision, mask: _Mask) -> Answer:
         rules, obstacle = remedy_for(self.permissions, call, decision)
         if rules and self.permissions.setting("allowManagedPermissionRulesOnly"):
             rules, obstacle = (), "only the rules in managed settings count here"
-        return {"rules": list(map(self.mask, rules)), "obstacle": obstacle and self.mask(obstacle)}
+        return {"rules": list(map(mask, rules)), "obstacle": obstacle and mask(obstacle)}

@@ -29,6 +29,14 @@ def mask(text: str) -> str:
     return "".join(pieces) + text[done:]
 
 
+def mask_as_in(whole: str, piece: str) -> str:
+    """Blot out the secrets of a text in a piece of it, where what marked them may be missing."""
+    for secret in find(whole):
+        value = whole[secret.start : secret.end]
+        piece = re.sub(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", MASK * len(value), piece)
+    return piece
+
+
 @lru_cache(maxsize=256)
 def find(text: str) -> Sequence[Secret]:
     """The secrets in `text`, in order and without overlaps."""

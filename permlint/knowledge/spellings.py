@@ -110,9 +110,13 @@ def _runs(flags: Sequence[Option]) -> tuple[list[tuple[Piece, ...]], list[tuple[
         for names in islice(product(*(flag.names for flag in order)), _MOST_RUNS):
             named = [flag._replace(names=(name,)) for flag, name in zip(order, names, strict=True)]
             usual += [_joined(named)] if _can_join(named) else []
-            usual.append(tuple(_flag(flag, " ") for flag in named))
+            usual.append(tuple(_flag(flag, name, " ") for flag, name in zip(order, names, strict=True)))
             if any(flag.argument for flag in named) and not any("'" in flag.argument for flag in named):
-                rare.append(tuple(_flag(flag, "" if len(flag.names[0]) == 2 else "=") for flag in named))
+                rare.append(
+                    tuple(
+                        _flag(flag, flag.names[0], "" if len(flag.names[0]) == 2 else "=") for flag in named
+                    )
+                )
     return list(dict.fromkeys(usual))[:_MOST_RUNS], rare[:_MOST_RUNS]
 
 
@@ -134,9 +138,11 @@ def _joined(flags: Sequence[Option]) -> tuple[Piece, ...]:
     return (Piece(text, text, True),)
 
 
-def _flag(flag: Option, glue: str) -> Piece:
-    name = flag.names[0]
+def _flag(flag: Option, name: str, glue: str) -> Piece:
     if not flag.argument:
-        return Piece(name, re.sub(r"\.\w+$", "*", name), True)  # any suffix does for `-i.bak`
+        # What one name adds to another, as in `-i|-i.bak` and `--lease|--lease=main`, is only a sample.
+        stem = re.split("[=.]", name)[0]
+        is_sample = stem != name and stem in flag.names
+        return Piece(name, stem + "=" * ("=" in name) + "*" if is_sample else name, True)
     pattern = f"{name}*{flag.value}" if flag.value else f"{name}{glue}*"
     return Piece(name + glue + flag.argument, pattern, True)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from permlint.checks.api import Finding
 from permlint.checks.engine import run_checks
+from permlint.checks.inert import INERT
 from permlint.checks.registry import all_checks
 from permlint.model.decide import decide
 from permlint.model.place import Place
@@ -17,6 +18,7 @@ from permlint.policy.sync import Choice
 from permlint.report.wording import OUTCOMES
 from permlint.settings.project import Project
 
+_INERT = ("malformed-rule", *INERT)
 _WAYS_ROUND = ("guard-bypass", "unrestricted-bash")
 
 
@@ -43,6 +45,11 @@ class Adviser:
             messages += (found.message for check, found in self._about(extra) if check in _WAYS_ROUND)
         return messages[0] if messages else self._overruling(extra)
 
+    def inertness(self, rule: Rule) -> str | None:
+        """Why a rule does nothing, if so."""
+        own = (found for check, found in self._about(rule) if check in _INERT and found.place == rule.place)
+        return next((f"{found.message}; {found.help}" for found in own), None)
+
     def advice(self, extra: Rule) -> Advice:
         if defeat := self.defeat(extra):
             if extra.kind == "deny" and not extra.is_exemption:
@@ -54,6 +61,10 @@ class Adviser:
             )
         if problem := next((found for _, found in self._about(extra) if found.place == extra.place), None):
             return Advice("keep" if extra.is_guard else "remove", f"{problem.message}; {problem.help}")
+        if extra.is_exemption:
+            return Advice(
+                "keep", "it takes files out of the rules before it, which may suit only this project"
+            )
         if extra.is_guard:
             return Advice("adopt", "it adds a protection that the policy lacks")
         knowledge = self._project.knowledge

@@ -35,11 +35,11 @@ def _described(general: Check, policy: Policy) -> Check:
     from permlint.report.markup import code, prose
 
     demands = [
-        f"{each.demand}: {'the operation ' * each.is_operation}{code(each.text)}"
+        f"{each.demand}: {'the operation ' * each.is_operation}{code(mask(each.text))}"
         for each in policy.expectations
     ]
     if policy.schema is not None:
         demands.append("settings: the merged settings fit a JSON Schema")
-    summary = prose(policy.message) or "An entry of the policy."
+    summary = prose(mask(policy.message)) or "An entry of the policy."
     doc = "\n\n".join([summary, *demands])
-    return general._replace(id=policy.id, level=policy.level, doc=mask(doc), bad={}, good={})
+    return general._replace(id=policy.id, level=policy.level, doc=doc, bad={}, good={})

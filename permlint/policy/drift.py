@@ -10,6 +10,7 @@ from permlint.phrases import count, quoted
 from permlint.policy.comparison import compare
 from permlint.policy.config import Config
 from permlint.policy.homes import is_plugin, main_settings, without_settings
+from permlint.policy.order import misplaced
 from permlint.report.locate import shown_path
 from permlint.settings.project import Project
 
@@ -31,6 +32,9 @@ def drift(config: Config, project: Project) -> Iterator[Finding]:
     missing, extras = compare(config.lists, document, project.site)
     present = Permissions(document.rules, project.site)
     command = f"{sync} {shown_path(document.path)}"
+    if moved := misplaced(config.lists, document, project.site, document):
+        message = f"{_some(moved)} are not in the policy's order, and a `!` rule narrows only those before it"
+        yield Finding(moved[0], message, f"run `{command}`")
     for kind in KINDS:
         place = document.place.child("permissions", kind).key
         if absent := [rule for rule in missing if rule.kind == kind and not covering(present, rule, [kind])]:

@@ -102,7 +102,7 @@ def _ignore_finding(entry: Ignore) -> Finding:
 
 def _named(key: Key, count: int) -> str:
     about = f" about `{key.rule}`" if key.rule else ""
-    return f"a `{key.check}` finding{about} in `{key.file}`" + (f" ({count} times)" if count > 1 else "")
+    return f"a finding of `{key.check}`{about} in `{key.file}`" + (f" ({count} times)" if count > 1 else "")
 
 
 def _results(config: Config | None, file: Document, findings: list[Finding], usual: Level) -> list[Result]:

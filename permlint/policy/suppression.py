@@ -1,17 +1,20 @@
 """Takes ignored and baselined findings out of a project's, and notes which entries did so."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from permlint.checks.engine import Raised
 from permlint.checks.registry import ALWAYS
+from permlint.folders import repository_of
 from permlint.model.place import Place
 from permlint.model.rule import Rule
-from permlint.policy.baseline import Key
+from permlint.policy.baseline import Baseline, Key
 from permlint.policy.config import Config, Ignore
-from permlint.policy.setup import Setup
+from permlint.policy.setup import BASELINE, Setup
 from permlint.report.locate import Locator
+from permlint.settings.git_index import is_tracked
 from permlint.settings.project import Project
 
 
@@ -58,13 +61,23 @@ def sift(
         if (
             baseline
             and found.check != ALWAYS
-            and (sifted.tally.accepted[key] < baseline.counts[key] or admits(found))
+            and (
+                sifted.tally.accepted[key] < baseline.counts[key]
+                or (admits(found) and not _is_personal(project, path, baseline))
+            )
         ):
             sifted.tally.accepted[key] += 1
             sifted.baselined.append(found)
         else:
             sifted.kept.append(found)
     return sifted
+
+
+def _is_personal(project: Project, path: str, baseline: Baseline) -> bool:
+    """What stays on one machine must not reach the others through the repository's baseline."""
+    is_local = any(file.path == path and file.scope == "local" for file in project.documents)
+    is_shared = os.path.basename(baseline.file.path) == BASELINE and repository_of(project.root)
+    return is_local and bool(is_shared) and not is_tracked(path)
 
 
 def suppressed_checks(setup: Setup) -> set[str]:

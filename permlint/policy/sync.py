@@ -1,13 +1,14 @@
 """Brings one settings file in line with a policy's lists. Everything happens in memory."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from permlint.model.rule import KINDS, Rule
 from permlint.policy.comparison import compare
 from permlint.policy.config import Config
 from permlint.policy.files import error_at, json_file
+from permlint.policy.order import misplaced
 from permlint.policy.setup import Setup
 from permlint.settings import layout
 from permlint.settings.discover import load_document
@@ -30,12 +31,22 @@ class Sync:
         self.target = _open(target)
         self._project = Setup(config).applied_to(_project_of(self.target))
         self.missing, self.extras = compare(config.lists, self.target, self._project.site)
+        self._lists = self.target.place.child("permissions")
+        self._completed = edited(self.target, self._appended(self.missing))
+        self._misplaced = misplaced(config.lists, self._completed, self._project.site, self.target)
 
-    def result(self, removed: Iterable[Rule] = ()) -> Document:
-        """The file with what is missing, and without these extras."""
-        lists = self.target.place.child("permissions")
-        completed = edited(self.target, [Append(lists.child(rule.kind), rule.text) for rule in self.missing])
-        return edited(completed, [Remove(rule.place) for rule in removed])
+    def moved(self, removed: Sequence[Rule] = ()) -> list[Rule]:
+        return [rule for rule in self._misplaced if rule not in removed]
+
+    def result(self, removed: Sequence[Rule] = ()) -> Document:
+        """The file with what is missing, in an order that keeps its meaning, and without these extras."""
+        moved = self.moved(removed)
+        return edited(
+            self._completed, [*(Remove(rule.place) for rule in (*removed, *moved)), *self._appended(moved)]
+        )
+
+    def _appended(self, rules: Sequence[Rule]) -> list[Append]:
+        return [Append(self._lists.child(rule.kind), rule.text) for rule in rules]
 
     def adviser(self, result: Document) -> "Adviser":
         from permlint.policy.advice import Adviser
@@ -50,6 +61,8 @@ class Sync:
             return
         adviser = self.adviser(result)
         extras = compare(self.config.lists, result, self._project.site).extras
+        added = {rule[:2] for rule in self.missing}
+        yield from filter(None, (adviser.inertness(rule) for rule in result.rules if rule[:2] in added))
         for rule in extras:
             if defeat := adviser.defeat(rule):
                 yield f"`{rule.text}` in {rule.kind} defeats the policy. {defeat[0].upper()}{defeat[1:]}"

@@ -18,9 +18,8 @@ from permlint.settings.project import Project
 
 _OF_THE_LINE = ("substitution", "variable", "syntax")  # these stop every part
 _UNEXPLAINED = {
-    "allow": "the model has no explanation: the settings allow it. A rule may be newer than the prompt, "
-    "or a hook may have asked",
-    "deny": "the model has no explanation: the settings deny it. The rule may be newer than the prompt",
+    "allow": "no explanation: today's settings allow it",
+    "deny": "no explanation: today's settings deny it",
 }
 
 

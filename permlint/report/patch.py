@@ -1,5 +1,7 @@
 """A change to a file, as a unified diff with secrets masked."""
 
+import re
+
 from permlint.knowledge.secrets import mask
 from permlint.report.locate import shown_path
 from permlint.report.terminal import printable
@@ -9,9 +11,12 @@ def unified_diff(path: str, before: str, after: str) -> str:
     import difflib
 
     name = shown_path(path)
-    old, new = (
-        mask(text).replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
-        for text in (before, after)
-    )
-    lines = difflib.unified_diff(old, new, name, name, lineterm="")
-    return "".join("\t".join(map(printable, line.split("\t"))) + "\n" for line in lines)
+    old, new = (re.findall(r"[^\n]*\n|[^\n]+", mask(text)) for text in (before, after))
+    return "".join(map(_shown, difflib.unified_diff(old, new, printable(name), printable(name))))
+
+
+def _shown(line: str) -> str:
+    """Tabs and line ends stay as they are, so that the patch applies."""
+    text = line.removesuffix("\r\n").removesuffix("\n")
+    ending = line[len(text) :] or "\n\\ No newline at end of file\n"
+    return "\t".join(map(printable, text.split("\t"))) + ending

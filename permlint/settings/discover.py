@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 
 from permlint.errors import PermlintError
 from permlint.folders import project_of
@@ -16,7 +16,7 @@ from permlint.settings.project import Project
 __all__ = ["Source", "Target", "context_files", "find_targets", "load_document", "load_project", "project_at"]
 
 _SKIPPED = frozenset({".git", ".claude", "node_modules", "site-packages", "__pycache__"})
-_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+_ENVIRONMENT_MARKS = {"pyvenv.cfg": "pyvenv.cfg", "conda-meta": "conda-meta/history"}  # a name, and its file
 _MANAGED_FOLDERS = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
@@ -110,7 +110,7 @@ def _walk(top: str, scope: Scope | None) -> list[Target]:
             if folder == top:
                 raise unreadable(top, error) from None
             continue  # such as a volume that belongs to a container
-        if folder != top and not _ENVIRONMENT_MARKS.isdisjoint(entries):
+        if folder != top and _is_environment(folder, entries):
             continue
         targets += layout.targets_in(folder, entries, scope)
         if folder == top or ".git" in entries or ".permlint.yaml" in entries:
@@ -121,6 +121,17 @@ def _walk(top: str, scope: Scope | None) -> list[Target]:
             if name not in _SKIPPED and entry.is_dir(follow_symlinks=False)
         )
     return targets
+
+
+def _is_environment(folder: str, names: Container[str]) -> bool:
+    """Nothing that is committed makes one, or a pull request could hide a project behind a mark."""
+    marks = [os.path.join(folder, file) for name, file in _ENVIRONMENT_MARKS.items() if name in names]
+    if not any(map(os.path.isfile, marks)):
+        return False
+    from permlint.settings.git_index import is_tracked
+
+    settings = [os.path.join(folder, ".claude", layout.SETTINGS)] if ".claude" in names else []
+    return not any(map(is_tracked, marks + settings))
 
 
 def _bare(targets: Sequence[Target]) -> list[Target]:

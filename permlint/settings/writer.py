@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 
 from permlint.errors import PermlintError
+from permlint.folders import is_within, repository_of
 from permlint.settings.disk import read_bytes
 from permlint.settings.document import Document
 from permlint.settings.edit import Edit, Remove
@@ -42,14 +43,32 @@ def write(document: Document, text: str) -> None:
     if document.data is not None and text == document.text:
         return
     _reparsed(document, text)
+    real = os.path.realpath(document.path)
+    if _is_led_outside(document.path, real):
+        raise PermlintError(
+            f"cannot write {document.path}: a committed link leads out of the repository, to {real}; "
+            "name that file if you mean it"
+        )
     if document.data and document.encode(document.text) != document.data:
         raise PermlintError(f"cannot write {document.path}: some of its bytes would not survive")
     try:
-        _replace(os.path.realpath(document.path), document.data, document.encode(text))
+        _replace(real, document.data, document.encode(text))
     except OSError as error:
         raise PermlintError(
             f"cannot write {document.path}: {(error.strerror or str(error)).lower()}"
         ) from None
+
+
+def _is_led_outside(path: str, real: str) -> bool:
+    """A link of the user's own is followed anywhere. One that came with a clone is not."""
+    from permlint.settings.git_index import is_tracked
+
+    while path != (parent := os.path.dirname(path)):
+        repository = repository_of(parent) if os.path.islink(path) else None
+        if repository and not is_within(real, os.path.realpath(repository)) and is_tracked(path):
+            return True
+        path = parent
+    return False
 
 
 def _reparsed(document: Document, text: str) -> Document:

@@ -1,13 +1,17 @@
 import json
 import os
 
+import pytest
+from git_support import git
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import lay_out, permlint
 
 from permlint.checks.api import rules
+from permlint.checks.api import settings as settings_of
 from permlint.checks.engine import run_checks
 from permlint.checks.fixing import settle
+from permlint.checks.hook_common import hook
 from permlint.checks.registry import builtin_checks
 from permlint.model.call import ACCESS, Call, bash
 from permlint.model.decide import decide
@@ -122,3 +126,62 @@ def test_diff_shows_the_fix_and_writes_nothing(root):
 def test_unsafe_fixes_need_their_flag(root):
     lay_out(root, rules(allow=["Write(src/**)"]))
     assert (permlint("--diff").out, permlint("--diff", "--unsafe-fixes").status) == ("", 1)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        rules(deny=["Read(\\.env)", "Read(/.env)", "Read(*\\.pem)", "Read(secrets\\.json)"]),
+        rules(deny=["Read(config\\.env)", "Read(config/.env)"]),
+        rules(deny=["Bash(psql -c select *, id *)"]),
+        settings_of(ask=["Bash(terraform destroy)"], permissions={"deny": ["Bash(terraform *)"]}),
+        settings_of(sandbox={"enabled": False}, Sandbox={"enabled": True}),
+        settings_of(defaultMode="plan", permissions={"defaultMode": "acceptEdits"}),
+        hook("curl -X POST example.com/deploy", "PostToolUse", "Edit(*.py)"),
+    ],
+    ids=["escaped dots", "twin", "comma", "exact ask", "other object", "other value", "idle hook"],
+)
+def test_a_guess_is_no_safe_fix(root, files):
+    lay_out(root, files)
+    assert permlint("--diff").out == ""
+
+
+def test_a_twin_in_a_dropped_file_stands_for_nothing(root):
+    local = ".claude/settings.local.json"
+    shared = {"verbose": "yes", "permissions": {"deny": ["Edit(db/**)"]}}
+    lay_out(root, {".claude/settings.json": shared, local: {"permissions": {"deny": ["Write(db/**)"]}}})
+    permlint("--fix")
+    assert json.loads((root / local).read_text())["permissions"]["deny"] == ["Edit(db/**)"]
+
+
+@pytest.mark.parametrize("allow", [[], ["Bash(git *)", "Bash(docker *)"]])
+def test_unsafe_fixes_settle_too(root, allow):
+    deny = ["Bash(rm -rf *)", "Bash(git push --force *)", "Bash(docker compose down -v)"]
+    lay_out(root, rules(allow=allow, deny=deny))
+    permlint("--fix", "--unsafe-fixes", "--pedantic")
+    assert permlint("--diff", "--unsafe-fixes", "--pedantic").out == ""
+
+
+@pytest.mark.parametrize(
+    ("guard", "command"),
+    [
+        ("git push --force-with-lease *", "git push --force-with-lease=dev origin dev"),
+        ("git push --force *", "git push -qf origin dev"),
+        ("git commit --no-verify *", "git commit -m fix -n"),
+        ("docker compose down -v", "docker compose -f test.yml down -v"),
+        ("docker compose down -v", "docker compose down --remove-orphans -v"),
+    ],
+)
+def test_a_closed_hole_is_closed_for_other_values(root, guard, command):
+    lay_out(root, rules(allow=[f"Bash({' '.join(guard.split()[:2])} *)"], deny=[f"Bash({guard})"]))
+    permlint("--fix", "--unsafe-fixes")
+    assert permlint("explain", command).out.startswith("deny")
+
+
+@pytest.mark.parametrize("ending", ["", "\n", "\r\n"])
+def test_the_diff_applies(root, ending):
+    text = (ending or "\n").join(["{", '\t"permissions": {"deny": ["Write(a)"]}', "}"]) + ending
+    lay_out(root, {".claude/settings.json": text})
+    lay_out(root, {"fix.patch": permlint("--diff").out})
+    git(root, "apply", "-p0", "fix.patch")
+    assert (root / ".claude/settings.json").read_bytes() == text.replace("Write", "Edit").encode()

@@ -155,3 +155,10 @@ def test_weak_sandbox(root, sandbox, expected):
 def test_a_relative_sandbox_path_in_user_settings_misses_the_project(root):
     files = moved(settings(sandbox={"filesystem": {"denyRead": ["./.env"]}}), "~/.claude/settings.json")
     assert levels(root, files, "weak-sandbox") == ["warning"]
+
+
+@pytest.mark.parametrize("flag", ["--password", "--api-key", "--token"])
+def test_a_secret_in_a_hooks_arguments(root, flag):
+    files = hook("./missing.sh", args=[flag, SECRET, "--token", "--verbose"])
+    assert len(lint(root, files, "secret-in-settings")) == 1
+    assert SECRET not in permlint("--pedantic").out

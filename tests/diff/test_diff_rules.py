@@ -219,3 +219,16 @@ def test_patterns_past_the_budget_are_undecided(root):
     allow, ask = ("Bash(x *" + "*".join(letters) + "*y)" for letters in ("abcdefghijkl", "mnopqrstuvwz"))
     found = changes(root, rules(allow=[allow], ask=[ask]), rules(allow=[allow]))
     assert [change["edit"] for change in found["undecided"]] == [f"removed the ask rule `{ask}`"]
+
+
+@pytest.mark.parametrize(
+    ("base", "head"),
+    [
+        (rules(), rules(allow=["Read(~/\\.ssh/**)"])),
+        (rules(deny=["Read(\\.env)"]), rules()),
+        (rules(), rules(allow=["Bash(* --x*, a)"])),
+        (rules(), rules(allow=["Bash(deploy:prod *)"])),
+    ],
+)
+def test_an_odd_pattern_that_works_is_a_widening(root, base, head):
+    assert changes(root, base, head)["widened"]

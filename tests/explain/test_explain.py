@@ -230,3 +230,10 @@ def test_rules_that_managed_settings_switch_off(root):
     lay_out(root, {"managed.json": {"allowManagedPermissionRulesOnly": True}})
     assert explain("--managed-settings", "managed.json")["rules"][0]["state"] == "ignored"
     assert "managed" in explain("make", "--managed-settings", "managed.json")["remedy"]["obstacle"]
+
+
+@pytest.mark.parametrize("style", ["text", "json"])
+def test_a_secret_is_masked_in_the_part_that_does_not_mark_it(root, style):
+    run = permlint("explain", "--format", style, "echo hunter2abc | docker login --password-stdin")
+    assert "docker login" in run.out
+    assert "hunter2abc" not in run.out

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from git_support import git
 from support import lay_out, lint, permlint
 
 SETTINGS, BASELINE = ".claude/settings.json", ".permlint-baseline.json"
@@ -144,3 +145,16 @@ def test_a_bad_baseline_is_refused_and_not_overwritten(root, text, words):
     assert run.err.startswith(f"permlint: {BASELINE}:1:")
     assert words in run.err
     assert (root / BASELINE).read_text() == text
+
+
+def test_personal_settings_stay_out_of_the_repositorys_baseline(root):
+    git(root, "init")
+    lay_out(root, {**allowing("Bash(ls*)"), ".claude/settings.local.json": allowing("Bash(git*)")[SETTINGS]})
+    permlint("--write-baseline")
+    assert {entry["file"] for entry in json.loads((root / BASELINE).read_text())["findings"]} == {SETTINGS}
+
+
+def test_a_secret_in_a_policys_message_is_masked(root):
+    lay_out(root, {".permlint.yaml": f"policy: [{{id: a, message: {TOKEN}, never-allow: [Bash]}}]"})
+    run = permlint("rules", "a")
+    assert (run.status, TOKEN[4:] in run.out) == (0, False)

@@ -5,8 +5,14 @@ import io
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from ruamel.yaml import YAML
 from support import lay_out, lint, permlint
+
+from permlint.model.call import Call
+from permlint.model.decide import decide
+from permlint.settings.discover import project_at
 
 SETTINGS, POLICY = ".claude/settings.json", ".permlint.yaml"
 TOKEN = "ghp_" + "k3Jd8sLq0ZxV7bNw2RtY5uHm9cPa4eGf6iOl"
@@ -221,3 +227,47 @@ def test_a_lint_reports_drift(root, permissions, levels):
 def test_absent_settings_have_drifted(root):
     (found,) = lint(root, {POLICY: LISTS}, "policy-drift")
     assert found["help"] == f"run `permlint sync {POLICY} {SETTINGS}`"
+
+
+def denied(root):
+    permissions = project_at(root).permissions
+    verdicts = {name: decide(permissions, Call("Read", {"file_path": name})).verdict for name in FILES}
+    return {name for name in FILES if verdicts[name] == "deny"}
+
+
+FILES = [".env", ".env.prod", ".env.example", "a.pem", "public.pem"]
+GUARDS = ["Read(.env*)", "Read(.env.prod)", "Read(*.pem)", "Read(a.*)"]
+EXEMPTIONS = ["Read(!.env.*)", "Read(!.env.prod)", "Read(!public.pem)"]
+
+
+@given(st.lists(st.sampled_from(GUARDS + EXEMPTIONS), min_size=1, unique=True), st.data())
+def test_the_order_of_exemptions_is_the_policys(tmp_path_factory, canonical, data):
+    root = tmp_path_factory.mktemp("project")
+    policy = {"permissions": {"deny": canonical}}
+    own = data.draw(st.lists(st.sampled_from(sorted({*canonical, *GUARDS})), unique=True))
+    wanted = set()
+    for deny in (canonical, [rule for rule in own if rule not in canonical or rule in EXEMPTIONS]):
+        lay_out(root, {SETTINGS: {"permissions": {"deny": deny}}})
+        wanted |= denied(root)
+    lay_out(root, {"policy.json": policy, SETTINGS: {"permissions": {"deny": own}}})
+    assert permlint("sync", root / "policy.json", root).status == 0
+    assert denied(root) >= wanted
+    assert denied(root) == wanted or not {*own} <= {*canonical}
+    assert permlint("sync", "--check", root / "policy.json", root).status == 0
+
+
+def test_another_order_is_drift(root):
+    policy = 'permissions: {deny: ["Read(!.env.prod)", "Read(.env*)"]}'
+    files = {POLICY: policy, SETTINGS: {"permissions": {"deny": ["Read(.env*)", "Read(!.env.prod)"]}}}
+    [found] = lint(root, files, "policy-drift")
+    assert "order" in found["message"]
+
+
+def test_an_inert_rule_is_not_handed_out_in_silence(sync):
+    assert "blocks nothing" in sync({}, policy='permissions: {deny: ["Write(x)"]}').err
+
+
+def test_other_json_is_left_alone(root):
+    lay_out(root, {"package.json": '{"name": "x"}'})
+    assert permlint("sync", "work-loss", "package.json").status == 2
+    assert (root / "package.json").read_text() == '{"name": "x"}'

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from git_support import git
 from support import lay_out
 
 from permlint.errors import PermlintError
@@ -126,3 +127,12 @@ def test_what_is_no_file_is_an_error(root, create, cause):
     create(SHARED)
     with pytest.raises(PermlintError, match=cause):
         load_project(*find_targets(["."]))
+
+
+@pytest.mark.parametrize("committed", ["pkg/pyvenv.cfg", f"pkg/{SHARED}"])
+def test_nothing_committed_hides_behind_an_environment(root, committed):
+    git(root, "init")
+    lay_out(root, {SHARED: {}, "pkg/pyvenv.cfg": "", f"pkg/{SHARED}": {}})
+    assert len(find_targets(["."])) == 1
+    git(root, "add", committed)
+    assert len(find_targets(["."])) == 2

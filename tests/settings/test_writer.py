@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from git_support import git
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -180,3 +181,15 @@ write(document, '{{"model": "a long enough name"}}')
 """
     assert subprocess.run([sys.executable, "-c", script, file], capture_output=True).returncode == evidence
     assert file.read_bytes() == ORIGINAL
+
+
+@posix_only
+def test_a_committed_link_does_not_lead_a_write_out_of_the_repository(root, home):
+    outside, link = home / "other.json", root / "settings.json"
+    outside.write_bytes(ORIGINAL)
+    link.symlink_to(outside)
+    git(root, "init")
+    git(root, "add", link)
+    with pytest.raises(PermlintError, match="out of the repository"):
+        deny_sudo(read(link))
+    assert outside.read_bytes() == ORIGINAL
