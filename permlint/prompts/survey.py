@@ -19,6 +19,7 @@ from permlint.prompts.reader import Prompt
 _MOST_GROUPS = 4000
 _MOST_EXAMPLES = 12
 _LONGEST_TEXT = 300
+_PLAIN_MASK = "MaSkEd"  # while a call is judged: the mask itself would make a read-only command prompt
 
 
 class Group:
@@ -115,9 +116,12 @@ class Survey:
 def _call(prompt: Prompt) -> Call:
     """Masked before anything is cut out of it, since other hooks log secrets as they are."""
     name = mask(tools.ALIASES.get(prompt.tool, prompt.tool))
-    return Call(name, {tools.PATTERNED[name].field: mask(prompt.subject)} if prompt.subject else {})
+    if not prompt.subject:
+        return Call(name, {})
+    return Call(name, {tools.PATTERNED[name].field: re.sub(f"{MASK}+", _PLAIN_MASK, mask(prompt.subject))})
 
 
 def _cut(text: str) -> str:
     """The mask marks what is missing, so that no rule is made from it."""
+    text = text.replace(_PLAIN_MASK, MASK * 8)
     return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + MASK * 3
