@@ -18,11 +18,12 @@ COMMANDS = {
     "rules": "list the checks, or document one",
 }
 _ALLOCATIONS_PER_COLLECTION = 100_000  # at the default of 700, collecting takes a tenth of a run
+_YOUNG_PER_OLD = 100  # what grows old is in the caches, and stays
 
 
 def run() -> int:
     """The entry point of the process."""
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION, _YOUNG_PER_OLD)
     status = main()
     gc.freeze()  # spares the interpreter a last collection of everything
     return status

@@ -41,12 +41,12 @@ def guard_bypass(project: Project) -> Iterator[Finding]:
         message = f"{_claim(project, hole[0])}, but `{spelling.command}` runs unasked, {way_in}"
         others = list(dict.fromkeys(escape.guard for escape in hole if escape.guard != guard))
         related = [Related(allow.place, "this lets it through")] if allow else []
-        related += [Related(other.place, "this is bypassed the same way") for other in others]
+        related += [Related(other.place, "this is evaded the same way") for other in others]
         finding = _closed(project, hole, message)
         if project.holds(guard) and not (allow and project.permissions_for(allow) is not project.intended):
             yield finding._replace(related=tuple(related))
         elif allow and project.holds(allow):
-            yield finding._replace(at=allow, related=(Related(guard.place, "this is bypassed"),), label="")
+            yield finding._replace(at=allow, related=(Related(guard.place, "this is evaded"),), label="")
 
 
 @check(

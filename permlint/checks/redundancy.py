@@ -79,7 +79,8 @@ def _still_needed(permissions: Permissions, exact: set[Rule]) -> Iterator[Rule]:
     pruned = permissions.with_rules(rule for rule in permissions.rules if rule not in exact)
     for rule in exact:
         call = bash(literal_of(rule))
-        if decide(permissions, call).verdict != decide(pruned, call).verdict:
+        without = decide(pruned, call).verdict
+        if (rule.is_guard or without != "allow") and without != decide(permissions, call).verdict:
             yield rule
 
 

@@ -57,7 +57,7 @@ def _own_tools(rule: Rule) -> tuple[str, ...]:
 
 def _taken_inside(permissions: Permissions, rule: Rule, programs: set[str]) -> list[Rule] | None:
     """Guards also see through wrappers, paths and quotes, and into each part of a line."""
-    if rule.tool != "Bash" or not rule.content or rule.content == "*":
+    if not programs or rule.tool != "Bash" or not rule.content or rule.content == "*":
         return None
     language = command_pattern(rule.content).language
     if any(len(pieces) > 2 or (len(pieces) == 2 and pieces[1]) for pieces in language.alternatives):
