@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -12,6 +11,7 @@ from permlint.checks.api import Finding, Fix, check, rules
 from permlint.checks.exposure import strings_at
 from permlint.checks.granted import harms
 from permlint.checks.inert import INERT
+from permlint.knowledge.files import is_named_as_harmless, is_named_as_secret, sensitive_in_home
 from permlint.model.call import Call, Witness, bash
 from permlint.model.decide import witness
 from permlint.model.language import Glob, Language
@@ -90,7 +90,7 @@ def _through_command(permissions: Permissions, rule: Rule, content: str) -> Iter
     program, *arguments = command.split()
     if program not in _risks()["file_printers"]:
         return
-    for what, name in _sensitive_files():
+    for what, name in sensitive_in_home():
         if f"~/{name}" in arguments and (shown := witness(permissions, bash(command))).verdict == "allow":
             yield Finding(rule, f"`{rule.text}` shows {what} to Claude unasked", "remove it", witness=shown)
             return
@@ -102,7 +102,7 @@ def _first_open(permissions: Permissions, tool: str, homes: list[str], paths: La
     A home may be that of the file's author. To them, guards on `~` cover that folder.
     """
     near = [home for home in homes if paths.prefix[: len(home)] == home.lower()[: len(paths.prefix)]]
-    for home, (what, name) in product(near, _sensitive_files()):
+    for home, (what, name) in product(near, sensitive_in_home()):
         path, own = f"{home}/{name}", f"{permissions.site.home}/{name}"
         if paths.matches(path.lower()) and not any(rule.is_guard for rule in permissions.matching(tool, own)):
             shown = witness(permissions, call_for(permissions, tool, path))
@@ -117,11 +117,6 @@ def _homes_for(permissions: Permissions, path: str) -> list[str]:
         return [permissions.site.home]
     named = re.match(_risks()["home_folder"], path)
     return [named[0]] if named else _risks()["usual_homes"]
-
-
-@cache
-def _sensitive_files() -> list[tuple[str, str]]:
-    return [(what, name) for what, names in _risks()["sensitive_files"].items() for name in names]
 
 
 @check(
@@ -163,8 +158,8 @@ def _secret_files(root: str) -> Iterator[str]:
     for folder in [name for name in folders if name[0] != "."][:_FOLDERS_SEARCHED]:
         files += (f"{folder}/{name}" for name in _listing(os.path.join(root, folder))[1])
     for path in files:
-        name = path.rpartition("/")[2]
-        if re.fullmatch(_risks()["secret_file"], name) and not re.search(_risks()["harmless_file"], path):
+        folder, _, name = path.rpartition("/")
+        if is_named_as_secret(name) and not is_named_as_harmless(folder):
             yield path
 
 

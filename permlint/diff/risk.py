@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from permlint import data
 from permlint.diff.change import RISKS, Risk
 from permlint.knowledge.base import Knowledge
+from permlint.knowledge.files import is_named_as_secret, sensitive_in_home
 from permlint.knowledge.programs import OPEN_ENDED
 from permlint.model import tools
 from permlint.model.call import Call
@@ -43,9 +44,8 @@ def telling_subjects(knowledge: Knowledge, permissions: Permissions, rule: Rule,
 
 def sensitive_files(permissions: Permissions) -> dict[str, str]:
     """Paths in the home folder, each with what it holds."""
-    listed = data.load("rules/risks.yaml")["sensitive_files"]
     home = permissions.site.home.rstrip("/")
-    return {f"{home}/{name}": what for what, names in listed.items() for name in names}
+    return {f"{home}/{name}": what for what, name in sensitive_in_home()}
 
 
 def rate(knowledge: Knowledge, permissions: Permissions, rule: Rule, call: Call) -> Rating:
@@ -75,10 +75,8 @@ def rate_path(permissions: Permissions, path: str, writes: bool) -> Rating:
 
 
 def _holds_secrets(path: str) -> bool:
-    risks = data.load("rules/risks.yaml")
     *folders, name = path.lower().split("/")
-    is_named_so = re.fullmatch(risks["secret_file"], name) and not re.search(risks["harmless_file"], name)
-    return bool(is_named_so) or not set(folders).isdisjoint(facts("secret_folders"))
+    return is_named_as_secret(name) or not set(folders).isdisjoint(facts("secret_folders"))
 
 
 def _command(knowledge: Knowledge, rule: Rule, command: str) -> Rating:

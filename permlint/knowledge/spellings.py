@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice, permutations, product, takewhile
 from typing import NamedTuple
 
@@ -101,7 +102,8 @@ def _operand(operand: Operand) -> Piece:
     return Piece(operand.example, operand.fixed + ("*" if operand.sample else ""), bool(operand.fixed))
 
 
-def _runs(flags: Sequence[Option]) -> tuple[list[tuple[Piece, ...]], list[tuple[Piece, ...]]]:
+@lru_cache(maxsize=1 << 10)
+def _runs(flags: tuple[Option, ...]) -> tuple[list[tuple[Piece, ...]], list[tuple[Piece, ...]]]:
     """The flags under every name and in every order; and, apart, with a value glued to its name."""
     orders = list(islice(permutations(flags), _MOST_RUNS))
     usual = [_joined(order) for order in orders if _can_join(order)]

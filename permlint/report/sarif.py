@@ -1,7 +1,7 @@
 """`--format sarif`: SARIF 2.1.0, within the rules and limits of GitHub code scanning."""
 
+import os
 import re
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -87,9 +87,16 @@ def _literal(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
+def _uri(path: str) -> str:
+    if not os.path.isabs(path):
+        return quote(path, errors="surrogateescape")
+    from pathlib import Path
+
+    return Path(path).as_uri()
+
+
 def _location(at: Location, paths: RepositoryPaths) -> dict[str, Any]:
-    path = Path(paths[at.path])
-    uri = path.as_uri() if path.is_absolute() else quote(paths[at.path], errors="surrogateescape")
+    uri = _uri(paths[at.path])
     region = {
         "startLine": at.line,
         "startColumn": at.column,

@@ -23,7 +23,8 @@ def render(report: Report, colour: bool) -> str:
     for result in report.results:
         groups.setdefault((result.severity, result.check, result.location.path), []).append(result)
     lines = [line for group in groups.values() for line in _group(group, frame)]
-    return "\n".join([*lines, paint(summary_line(report), "bold", colour), ""])
+    lines += (paint(line, "bold", colour) for line in wrap(summary_line(report), columns()))
+    return "\n".join([*lines, ""])
 
 
 def _group(group: list[Result], frame: Frame) -> Iterator[str]:
