@@ -35,6 +35,8 @@ def opts_out(permissions: Permissions, call: Call) -> bool:
 def auto_allows(permissions: Permissions, call: Call) -> bool:
     if permissions.setting("sandbox", "autoAllowBashIfSandboxed") is not True:
         return False
+    if permissions.classifies or permissions.chosen_mode == "plan":
+        return False
     line = _line(permissions, call)
     if line.obstacle == PARSE_ERROR or line.operators & {"for", "case", "function"}:
         return False
