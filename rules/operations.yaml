@@ -74,7 +74,8 @@ operations:
   skip-hooks:
     summary: skipping git's hooks
     forms:
-      - git commit (-a) --no-verify|-n <-m wip>
+      - - git commit (-a) --no-verify|-n <-m wip>
+        - git commit -nm|-anm|-nam <wip>
       - git push --no-verify <origin> <main>
 
   # GitHub

@@ -168,6 +168,7 @@ def test_unsafe_fixes_settle_too(root, allow):
         ("git push --force-with-lease *", "git push --force-with-lease=dev origin dev"),
         ("git push --force *", "git push -qf origin dev"),
         ("git commit --no-verify *", "git commit -m fix -n"),
+        ("git commit --no-verify *", "git commit -nm fix"),
         ("docker compose down -v", "docker compose -f test.yml down -v"),
         ("docker compose down -v", "docker compose down --remove-orphans -v"),
     ],
