@@ -8,6 +8,7 @@ from permlint.checks.registry import known_check
 from permlint.commands.options import new_parser
 from permlint.policy.setup import Setup, Setups
 from permlint.report.json import dump
+from permlint.report.markup import unescaped
 from permlint.report.reference import check_doc
 from permlint.report.terminal import columns, wrap
 
@@ -33,14 +34,15 @@ def main(argv: list[str]) -> int:
 
 def _listing(checks: list[Check]) -> str:
     width = max(len(check.id) for check in checks) + 2
-    rows = ((f"{check.id:{width}}{check.level:9}", check.summary) for check in checks)
+    rows = ((f"{check.id:{width}}{check.level:9}", unescaped(check.summary)) for check in checks)
     return "\n".join(line for lead, text in rows for line in wrap(text, columns(), lead, " " * len(lead)))
 
 
 def _page(check: Check) -> str:
     paragraphs = [f"{check.id} ({check.level})"]
     examples = check_doc(check).markdown.removeprefix(check.doc)
-    paragraphs += ("\n".join(wrap(" ".join(text.split()), columns())) for text in check.doc.split("\n\n"))
+    texts = (unescaped(" ".join(text.split())) for text in check.doc.split("\n\n"))
+    paragraphs += ("\n".join(wrap(text, columns())) for text in texts)
     lines = (
         line if line in ("Reported:", "Fine:", "") else f"  {line}"
         for line in examples.split("\n")

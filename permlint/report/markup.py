@@ -26,6 +26,11 @@ def prose(text: str) -> str:
     return "".join(_span(piece) if index % 2 else _plain(piece) for index, piece in enumerate(pieces))
 
 
+def unescaped(markdown: str) -> str:
+    """For a terminal: without the backslashes that Markdown would not show."""
+    return re.sub(r"\\([^\w\s]|_)|(`+).+?\2", lambda found: found[1] or found[0], markdown)
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """A table of cells that are Markdown already, as `code` and `prose` return it."""
     return "".join(

@@ -189,6 +189,13 @@ def test_undecided_does_not_pass(root):
     assert any("undecided" in each["message"] and each["severity"] == "error" for each in found)
 
 
+def test_rules_shows_a_message_as_it_was_written(root):
+    message = r"See ops_docs, *now*: `a\*b`."
+    lay_out(root, config(message=message, **{"must-deny": ["WebSearch"]}))
+    assert message in permlint("rules", "ours").out
+    assert message in permlint("rules").out
+
+
 def test_an_entry_has_its_own_level_and_message(root):
     entry = config(level="warning", message="Ask the\nplatform team.", **{"must-deny": ["WebSearch"]})
     (found,) = lint(root, {**entry, SETTINGS: {}}, "ours")
