@@ -5,7 +5,7 @@ from base64 import b64encode
 from typing import NamedTuple
 
 from permlint.action.event import Event
-from permlint.diff.git import git
+from permlint.diff.git import git, is_shallow
 from permlint.errors import PermlintError
 
 _HISTORY = 1000  # commits fetched to find where a branch began
@@ -63,13 +63,13 @@ def _obtain(name: str) -> str:
 
 def _fork_point(tip: str) -> str:
     """Compared with the tip, a branch would seem to undo all that the base has gained since."""
-    if _is_shallow():
+    if is_shallow():
         _fetch(_HISTORY, tip, _git("rev-parse", "HEAD"))
     return _answer("merge-base", tip, "HEAD") or tip
 
 
 def _fetch(depth: int, *names: str) -> None:
-    limit = [f"--depth={depth}"] if _is_shallow() else []  # a depth would cut a full clone short
+    limit = [f"--depth={depth}"] if is_shallow() else []  # a depth would cut a full clone short
     _git(
         "fetch",
         "--quiet",
@@ -81,10 +81,6 @@ def _fetch(depth: int, *names: str) -> None:
         "origin",
         *names,
     )
-
-
-def _is_shallow() -> bool:
-    return _git("rev-parse", "--is-shallow-repository") == "true"
 
 
 def _commit(name: str) -> str | None:

@@ -64,9 +64,8 @@ def stands_for(project: Project, other: Rule, rule: Rule) -> bool:
     """Whether `other` is in force wherever `rule` is. A personal file cannot stand in for a shared one."""
     if other.place.file == rule.place.file:
         return True
-    return (rule.scope, other.scope) == ("local", "project") and not project.document(
-        other.place.file
-    ).dropped
+    is_shared = rule.scope == "local" and other.scope == "project"
+    return is_shared and not project.document(other.place.file).dropped
 
 
 def rewrite(rule: Rule, meant: Sequence[str], sure: bool) -> Fix:

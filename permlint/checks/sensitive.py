@@ -78,9 +78,8 @@ def _through_path_rule(permissions: Permissions, rule: Rule) -> Iterator[Finding
 def _through_directory(permissions: Permissions, place: Place, folder: str) -> Iterator[Finding]:
     path = permissions.absolute(folder).rstrip("/")
     inside = Glob((path.lower() + "/", ""))
-    if opened := _first_open(
-        permissions, "Read", _homes_for(permissions, folder if folder[0] == "~" else path), inside
-    ):
+    homes = _homes_for(permissions, folder if folder.startswith("~") else path)
+    if opened := _first_open(permissions, "Read", homes, inside):
         message = f"`{folder}` holds {opened.what}: `~/{opened.name}` is read unasked"
         yield Finding(place, message, "list only the folders that the work needs", witness=opened.witness)
 

@@ -66,3 +66,12 @@ class Comparison(NamedTuple):
     @property
     def fails(self) -> bool:
         return bool(self.widened or self.undecided)
+
+
+def opened_or_closed(
+    widens: bool, risk: Risk, text: str, effect: str, place: Place, side: Version
+) -> AccessEdit:
+    """`effect` is what the wider of the two states does."""
+    if widens:
+        return AccessEdit("widened", risk, text, effect, place, side)
+    return AccessEdit("narrowed", risk, text, f"no longer true: {effect}", place, side)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from permlint.diff.change import OPPOSITE, AccessEdit, Direction, Version
+from permlint.diff.change import OPPOSITE, AccessEdit, Version, opened_or_closed
 from permlint.diff.pair import Pair
 from permlint.diff.risk import Rating, sensitive_files
 from permlint.model.permissions import Permissions
@@ -31,14 +31,11 @@ def list_edits(pair: Pair, name: str, listed: Mapping[str, Any]) -> Iterator[Acc
         for entry, place in own.items():
             if entry not in other and not is_contained(entry):
                 widens = listed.get("grants", False) == (side == "head")
-                direction: Direction = "widened" if widens else "narrowed"
                 risk, effect = _rating(sides[side], entry, listed)
                 text = (
                     f"added `{entry}` to `{name}`" if side == "head" else f"removed `{entry}` from `{name}`"
                 )
-                yield AccessEdit(
-                    direction, risk, text, effect if widens else f"no longer true: {effect}", place, side
-                )
+                yield opened_or_closed(widens, risk, text, effect, place, side)
 
 
 def _opening(pair: Pair, name: str, keys: Keys, listed: Mapping[str, Any], opens: bool) -> AccessEdit:

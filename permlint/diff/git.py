@@ -72,7 +72,7 @@ def merge_base(first: str, second: str, folder: str = ".") -> str:
     try:
         return git(folder, "merge-base", "--end-of-options", first, second, offline=True).decode().strip()
     except GitError:
-        advice = ": this clone is shallow, so run `git fetch --unshallow`" if _is_shallow(folder) else ""
+        advice = ": this clone is shallow, so run `git fetch --unshallow`" if is_shallow(folder) else ""
         raise PermlintError(f"found no common ancestor of `{first}` and `{second}`{advice}") from None
 
 
@@ -158,7 +158,7 @@ class Revision:
         return _start(self.top, ("cat-file", "--batch"), True, subprocess.DEVNULL)
 
 
-def _is_shallow(folder: str) -> bool:
+def is_shallow(folder: str = ".") -> bool:
     return git(folder, "rev-parse", "--is-shallow-repository").strip() == b"true"
 
 
@@ -168,14 +168,14 @@ def _unknown(name: str, folder: str) -> PermlintError:
     problem = f"`{name}` is no file, folder or revision here"
     if name.startswith("-") or not name:
         return PermlintError(problem)
-    is_shallow = _is_shallow(folder)
-    if is_shallow:
+    shallow = is_shallow(folder)
+    if shallow:
         problem += ", and this clone is shallow"
     if "~" in name or "^" in name or name == "HEAD":
-        return PermlintError(f"{problem}: run `git fetch --unshallow`" if is_shallow else problem)
+        return PermlintError(f"{problem}: run `git fetch --unshallow`" if shallow else problem)
     is_commit = len(name) >= 40 and name.isalnum()
     wanted = name if is_commit else f"{name.removeprefix('origin/')}:{_tracking(name)}"
-    return PermlintError(f"{problem}: run `git fetch {'--depth=1 ' * is_shallow}origin {quote(wanted)}`")
+    return PermlintError(f"{problem}: run `git fetch {'--depth=1 ' * shallow}origin {quote(wanted)}`")
 
 
 def _tracking(name: str) -> str:

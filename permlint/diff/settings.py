@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from permlint import data
-from permlint.diff.change import AccessEdit, Direction, Risk
+from permlint.diff.change import AccessEdit, Risk, opened_or_closed
 from permlint.diff.entries import list_edits
 from permlint.diff.pair import Pair
 from permlint.diff.risk import facts
@@ -115,7 +115,4 @@ def _assignment(name: str, old: Any, new: Any) -> str:
 
 
 def _edit(pair: Pair, keys: Keys, widens: bool, risk: Risk, text: str, effect: str) -> AccessEdit:
-    direction: Direction = "widened" if widens else "narrowed"
-    return AccessEdit(
-        direction, risk, text, effect if widens else f"no longer true: {effect}", *pair.place_of(keys)
-    )
+    return opened_or_closed(widens, risk, text, effect, *pair.place_of(keys))

@@ -61,8 +61,10 @@ class Sync:
             return
         adviser = self.adviser(result)
         extras = compare(self.config.lists, result, self._project.site).extras
-        added = {rule[:2] for rule in self.missing}
-        yield from filter(None, (adviser.inertness(rule) for rule in result.rules if rule[:2] in added))
+        added = {(rule.kind, rule.text) for rule in self.missing}
+        for rule in result.rules:
+            if (rule.kind, rule.text) in added and (inertness := adviser.inertness(rule)):
+                yield inertness
         for rule in extras:
             if defeat := adviser.defeat(rule):
                 yield f"`{rule.text}` in {rule.kind} defeats the policy. {defeat[0].upper()}{defeat[1:]}"

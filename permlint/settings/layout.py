@@ -40,8 +40,12 @@ def user_folder() -> str:
 
 
 def is_named_as_settings(path: str) -> bool:
+    return os.path.basename(path) in (SETTINGS, LOCAL) or is_named_as_managed(path)
+
+
+def is_named_as_managed(path: str) -> bool:
     folder, name = os.path.split(path)
-    return name in (SETTINGS, LOCAL, MANAGED) or os.path.basename(folder) == DROP_INS
+    return name == MANAGED or os.path.basename(folder) == DROP_INS
 
 
 def targets_in(folder: str, names: Container[str], scope: Scope | None) -> Iterator[Target]:
@@ -75,7 +79,7 @@ def file_target(path: str, scope: Scope | None) -> Target:
     """A named file, with whatever it is judged beside."""
     folder, name = os.path.split(path)
     above, folder_name = os.path.split(folder)
-    if scope in (None, "managed") and (name == MANAGED or folder_name == DROP_INS):
+    if scope in (None, "managed") and is_named_as_managed(path):
         whole = managed_target(folder if name == MANAGED else above)
         if Source(path, "managed") in whole.files:
             return whole

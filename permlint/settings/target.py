@@ -58,7 +58,7 @@ def _has_a_setting(document: Document) -> bool:
 
 
 def _scope_of(path: str) -> Scope:
-    folder, name = os.path.split(path)
-    if name == layout.MANAGED or os.path.basename(folder) == layout.DROP_INS:
+    if layout.is_named_as_managed(path):
         return "managed"
+    folder, name = os.path.split(path)
     return "local" if name == layout.LOCAL else "user" if folder == layout.user_folder() else "project"

@@ -26,8 +26,11 @@ def folders_of(permissions: Permissions, line: Line) -> list[Folder]:
         return [Folder(path)] * len(commands)
     # CDPATH could redirect a bare name, and only `&&` stops the line if the `cd` fails.
     first = _target(commands[0])
-    is_inside = permissions.is_in_working_directory(permissions.absolute(first))
-    is_known = moves == [0] and first.startswith(("/", "./")) and is_inside
+    is_known = (
+        moves == [0]
+        and first.startswith(("/", "./"))
+        and permissions.is_in_working_directory(permissions.absolute(first))
+    )
     followed = is_known and line.operators <= {"&&"}
     only_read = is_known and is_plain(line) and all(map(is_read_only, line.commands))
     found = []
