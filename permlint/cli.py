@@ -6,6 +6,8 @@ import os
 import sys
 
 from permlint.errors import PermlintError
+lazy from permlint.knowledge.secrets import mask
+lazy from permlint.report.terminal import printable
 
 # Each is a module of permlint.commands with `main(arguments) -> int`. Only the one that runs is imported.
 COMMANDS = {
@@ -53,9 +55,6 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _fail(error: Exception) -> int:
-    from permlint.knowledge.secrets import mask
-    from permlint.report.terminal import printable
-
     is_about_file = isinstance(error, OSError) and error.filename
     cause = (
         f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and is_about_file else str(error)

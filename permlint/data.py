@@ -10,6 +10,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+lazy from ruamel.yaml import YAML
+
 _PACKAGE = os.path.dirname(os.path.abspath(__file__))
 _IN_WHEEL = os.path.isdir(os.path.join(_PACKAGE, "rules"))
 ROOT = _PACKAGE if _IN_WHEEL else os.path.dirname(_PACKAGE)
@@ -37,6 +39,4 @@ def compiled(name: str, suffix: str, translate: Callable[[str], str]) -> str:
 
 
 def _yaml_to_json(text: str) -> str:
-    from ruamel.yaml import YAML
-
     return json.dumps(YAML(typ="safe").load(text), separators=(",", ":"))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from permlint.checks.api import LEVELS, Check, Fix
 from permlint.checks.engine import Raised, run_checks
@@ -16,9 +16,12 @@ from permlint.report.result import Report, Result
 from permlint.settings.discover import Target, find_targets, load_project
 from permlint.settings.document import Document
 from permlint.settings.project import Project
-
-if TYPE_CHECKING:
-    from permlint.policy.suppression import Tally
+lazy from permlint.checks.fixing import settle
+lazy from permlint.policy import stale
+lazy from permlint.policy.suppression import Tally, sift, suppressed_checks
+lazy from permlint.report.patch import unified_diff
+lazy from permlint.report.reference import check_doc
+lazy from permlint.settings.writer import write
 
 _UNUSED = "unused-suppression"
 
@@ -45,7 +48,7 @@ class Outcome(NamedTuple):
     results: list[Result]
     counts: Counter[str]
     patch: str = ""
-    tally: "Tally | None" = None
+    tally: Tally | None = None
     checks: Mapping[str, Check] = {}  # those of the configs, in the outcome that ends a run
     baselines: Sequence[str] = ()  # likewise: the files that were written
 
@@ -73,8 +76,6 @@ def report_of(outcomes: Iterable[Outcome], documented: bool = False) -> Report:
     results.sort(key=lambda result: (LEVELS.index(result.severity), result.location[:3], result.check))
     if not documented:
         return Report(results, dict(counts), {})
-    from permlint.report.reference import check_doc
-
     return Report(
         results, dict(counts), {name: check_doc(check) for name, check in (checks or all_checks()).items()}
     )
@@ -105,11 +106,9 @@ def _lint_all(
     return [*outcomes, _conclude(runs, options, setups)._replace(checks=checks)]
 
 
-def _conclude(runs: "list[tuple[Setup, Tally]]", options: Options, setups: Setups) -> Outcome:
+def _conclude(runs: list[tuple[Setup, Tally]], options: Options, setups: Setups) -> Outcome:
     if not runs:
         return Outcome([], Counter())
-    from permlint.policy import stale
-
     written = stale.write_baselines(runs) if options.write_baseline else []
     results: list[Result] = []
     if options.selects(_UNUSED):
@@ -142,12 +141,10 @@ class _Lint:
             name for name in self.checks if name == ALWAYS or options.selects(*setup.names_of(name))
         ]
 
-    def run(self, project: Project, locator: Locator) -> "tuple[list[Raised], list[str], Tally | None]":
+    def run(self, project: Project, locator: Locator) -> tuple[list[Raised], list[str], Tally | None]:
         """The findings that stand, why each of the others does not, and which suppressions were used."""
         if self.setup.is_empty:
             return run_checks(project, self.checks, self.selected), [], None
-        from permlint.policy.suppression import sift, suppressed_checks
-
         # Whatever is selected, an entry is stale only if its check has run and found nothing.
         needed, selected = suppressed_checks(self.setup), set(self.selected)
         names = [name for name in self.checks if name in selected or needed & {*self.setup.names_of(name)}]
@@ -165,10 +162,6 @@ class _Lint:
         return found.level != "note" or self.options.pedantic or found.check in self.options.select
 
     def fix(self, project: Project) -> tuple[Project, int, str]:
-        from permlint.checks.fixing import settle
-        from permlint.report.patch import unified_diff
-        from permlint.settings.writer import write
-
         fixed, count = settle(project, self._fixes)
         patch = ""
         for document in project.documents:

@@ -4,6 +4,11 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
+lazy import signal
+lazy from concurrent.futures import ProcessPoolExecutor
+
+lazy from rich.console import Console
+lazy from rich.progress import track
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -12,13 +17,10 @@ _WORTH_PROCESSES = 60  # fewer items are done before the processes have started
 _WORTH_A_BAR = 500
 
 
-def in_parallel(work: Callable[[T], R], items: Sequence[T], description: str) -> list[R]:
+def in_parallel[T, R](work: Callable[[T], R], items: Sequence[T], description: str) -> list[R]:
     workers = min(_cores(), len(items) // _WORTH_PROCESSES + 1)
     if workers < 2:
         return list(_with_progress(map(work, items), len(items), description))
-
-    import signal
-    from concurrent.futures import ProcessPoolExecutor
 
     first = work(items[0])  # loads the checks and their data once, where processes are forked
     pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
@@ -33,10 +35,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else min(os.cpu_count() or 1, 32)
 
 
-def _with_progress(results: Iterable[R], total: int, description: str) -> Iterable[R]:
+def _with_progress[R](results: Iterable[R], total: int, description: str) -> Iterable[R]:
     if total < _WORTH_A_BAR or not sys.stderr.isatty():
         return results
-    from rich.console import Console
-    from rich.progress import track
-
     return track(results, description, total, console=Console(stderr=True), transient=True)

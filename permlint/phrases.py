@@ -1,6 +1,7 @@
 """Small pieces of the wording of messages."""
 
 from collections.abc import Iterable
+lazy from difflib import get_close_matches
 
 
 def count(number: int, noun: str) -> str:
@@ -19,7 +20,5 @@ def quoted(texts: Iterable[str]) -> str:
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known name that a word is most likely a slip for."""
-    from difflib import get_close_matches
-
     by_folded = {name.lower(): name for name in known}
     return next((by_folded[name] for name in get_close_matches(word.lower(), by_folded, 1, 0.8)), None)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from types import ModuleType
+lazy from importlib.metadata import Distribution
 
 from permlint.checks.api import LEVELS, Check, Finding
 from permlint.errors import PermlintError
@@ -20,8 +21,6 @@ def plugin_checks() -> Iterator[tuple[str, Check]]:
     """Each check with the name of its plug-in."""
     seen = set()
     for folder in _declaring():
-        from importlib.metadata import Distribution
-
         for entry in Distribution.at(folder).entry_points.select(group=GROUP):
             if entry not in seen:  # one package can be on the path twice
                 seen.add(entry)

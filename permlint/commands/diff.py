@@ -14,6 +14,7 @@ from permlint.folders import is_within
 from permlint.model.place import Scope
 from permlint.report.terminal import wants_colour
 from permlint.settings.document import Document
+lazy from permlint.diff.git import Revision, is_revision, merge_base
 
 _EXAMPLES = """examples:
   permlint diff HEAD                  uncommitted changes
@@ -74,8 +75,6 @@ def _side(name: str, paths: list[str], context: Sequence[Document], scope: Scope
 
 
 def _revision(name: str, paths: Sequence[str], context: Sequence[Document], scope: Scope | None) -> Side:
-    from permlint.diff.git import Revision
-
     if _is_spelled_as_path(name):
         raise PermlintError(f"cannot read {name}: no such file or directory")
     with Revision(name) as revision:
@@ -84,8 +83,6 @@ def _revision(name: str, paths: Sequence[str], context: Sequence[Document], scop
 
 def _ends_of(span: str) -> tuple[str, str | None]:
     """`A..B` is A and B; `A...B` starts where B left A. Without B, the end is the work tree."""
-    from permlint.diff.git import merge_base
-
     start, dots, end = span.partition("..." if "..." in span else "..")
     return merge_base(start, end or "HEAD") if dots == "..." else start, end or None
 
@@ -99,11 +96,8 @@ def _is_path(name: str) -> bool:
     """A name that is both is refused, or a change could add a folder `main` and be compared with that."""
     if not os.path.exists(name):
         return False
-    if not _is_spelled_as_path(name):
-        from permlint.diff.git import is_revision
-
-        if is_revision(name):
-            raise PermlintError(f"`{name}` is both a path and a revision: write `./{name}` or `{name}~0`")
+    if not _is_spelled_as_path(name) and is_revision(name):
+        raise PermlintError(f"`{name}` is both a path and a revision: write `./{name}` or `{name}~0`")
     return True
 
 

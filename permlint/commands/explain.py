@@ -12,6 +12,7 @@ from permlint.model.permissions import MODES
 from permlint.report.json import dump
 from permlint.report.terminal import wants_colour
 from permlint.settings.discover import project_at
+lazy from permlint.explain.overview import overview
 
 _EXAMPLES = """examples:
   permlint explain 'npm test && git push -f'
@@ -36,8 +37,6 @@ def main(argv: list[str]) -> int:
                 file=sys.stderr,
             )
     else:
-        from permlint.explain.overview import overview
-
         policy = overview(explainer)
         sys.stdout.write(
             dump(policy, 2) + "\n" if as_json else overview_text(policy, wants_colour(sys.stdout))

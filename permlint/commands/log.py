@@ -1,6 +1,12 @@
 """Record permission prompts, for `permlint suggest` to learn from."""
 
 from permlint.prompts.record import default_log, record
+lazy from permlint.commands.options import new_parser
+lazy from permlint.prompts.install import with_recorder, without_recorder
+lazy from permlint.report.locate import shown_path
+lazy from permlint.report.terminal import printable
+lazy from permlint.settings.target import TARGETS, load_target, require_loaded
+lazy from permlint.settings.writer import write
 
 _EXAMPLES = """actions:
   install    add the hook that records prompts
@@ -20,13 +26,6 @@ def main(argv: list[str]) -> int:
 
 
 def _change_hook(argv: list[str]) -> int:
-    from permlint.commands.options import new_parser
-    from permlint.prompts.install import with_recorder, without_recorder
-    from permlint.report.locate import shown_path
-    from permlint.report.terminal import printable
-    from permlint.settings.target import TARGETS, load_target, require_loaded
-    from permlint.settings.writer import write
-
     parser = new_parser("log", __doc__, _EXAMPLES)
     parser.add_argument("action", choices=("install", "uninstall", "record"), metavar="ACTION")
     parser.add_argument(

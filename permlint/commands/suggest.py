@@ -7,6 +7,8 @@ import tempfile
 from contextlib import AbstractContextManager
 from typing import Any, TextIO
 
+lazy from rich import console, progress
+
 from permlint.commands.options import add_context_options, new_parser
 from permlint.errors import PermlintError
 from permlint.knowledge.base import builtin_knowledge
@@ -101,8 +103,6 @@ def _opened(path: str) -> AbstractContextManager[TextIO]:
         raise PermlintError(f"there is no log {shown_path(path)}; start one with `permlint log install`")
     if os.path.getsize(path) < _WORTH_A_BAR or not sys.stderr.isatty():
         return open(path, encoding="utf-8-sig", errors="replace")
-    from rich import console, progress
-
     bar = console.Console(stderr=True)
     return progress.open(path, "r", encoding="utf-8-sig", errors="replace", console=bar, transient=True)
 

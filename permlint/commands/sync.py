@@ -17,6 +17,9 @@ from permlint.policy.sync import Choice, Sync
 from permlint.report.locate import shown_path
 from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
 from permlint.settings.writer import write
+lazy from permlint.policy.adopt import with_rules
+lazy from permlint.policy.questions import ask_about
+lazy from permlint.report.patch import unified_diff
 
 _EPILOG = """examples:
   permlint sync work-loss .claude/settings.json
@@ -36,14 +39,10 @@ def main(argv: list[str]) -> int:
     result = sync.result(removed)
     changes = [(sync.target, result.text)] if result.text != sync.target.text else []
     if adopted:
-        from permlint.policy.adopt import with_rules
-
         lists = {kind: [rule.text for rule in adopted if rule.kind == kind] for kind in reversed(KINDS)}
         changes.append(with_rules(sync.config.path, lists))
     for document, text in changes:
         if arguments.diff:
-            from permlint.report.patch import unified_diff
-
             sys.stdout.write(unified_diff(document.path, document.text, text))
         elif not is_trial:
             write(document, text)
@@ -94,8 +93,6 @@ def _choices(sync: Sync, extras: str | None, is_trial: bool) -> dict[Rule, str]:
 
     in_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if sync.extras and not is_trial and (extras == "ask" or (extras is None and in_terminal)):
-        from permlint.policy.questions import ask_about
-
         adviser = sync.adviser(sync.result())
         return dict(ask_about([(rule, adviser.advice(rule), options_for(rule)) for rule in sync.extras]))
     return {rule: extras if extras and extras in options_for(rule) else "keep" for rule in sync.extras}

@@ -16,6 +16,7 @@ from permlint.report.locate import Locator
 from permlint.report.wording import shorten
 from permlint.settings.document import Document
 from permlint.settings.project import Project
+lazy from permlint.diff.hooks import hook_edits
 
 _LONGEST_QUOTE = 160
 _HOOK_KEYS = ("hooks", "disableAllHooks", "allowManagedHooksOnly")
@@ -71,8 +72,6 @@ def _hook_edits(pair: Pair) -> Iterator[AccessEdit]:
         for project in pair.projects.values()
     )
     if old != new:
-        from permlint.diff.hooks import hook_edits
-
         yield from hook_edits(pair)
 
 

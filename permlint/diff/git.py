@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from functools import cached_property
 from typing import IO, Self, cast
+lazy from shlex import quote
 
 from permlint.errors import PermlintError
 from permlint.settings.disk import read_bytes
@@ -33,7 +34,7 @@ def git(folder: str, *arguments: str, offline: bool = False) -> bytes:
     return output
 
 
-def _start(folder: str, arguments: tuple[str, ...], offline: bool, errors: int) -> "subprocess.Popen[bytes]":
+def _start(folder: str, arguments: tuple[str, ...], offline: bool, errors: int) -> subprocess.Popen[bytes]:
     environment = {**os.environ, **_OFFLINE} if offline else None
     command = [*_GIT, "-C", folder, *arguments]
     try:
@@ -154,7 +155,7 @@ class Revision:
         return content
 
     @cached_property
-    def _reader(self) -> "subprocess.Popen[bytes]":
+    def _reader(self) -> subprocess.Popen[bytes]:
         return _start(self.top, ("cat-file", "--batch"), True, subprocess.DEVNULL)
 
 
@@ -163,8 +164,6 @@ def is_shallow(folder: str = ".") -> bool:
 
 
 def _unknown(name: str, folder: str) -> PermlintError:
-    from shlex import quote
-
     problem = f"`{name}` is no file, folder or revision here"
     if name.startswith("-") or not name:
         return PermlintError(problem)

@@ -4,7 +4,7 @@ import os
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+lazy from tempfile import TemporaryDirectory
 
 from permlint.errors import PermlintError
 from permlint.model.place import Scope
@@ -13,9 +13,7 @@ from permlint.settings.discover import Source, Target, find_targets, load_projec
 from permlint.settings.disk import read_bytes
 from permlint.settings.document import Document
 from permlint.settings.project import Project
-
-if TYPE_CHECKING:
-    from permlint.diff.git import Revision
+lazy from permlint.diff.git import Revision, unignored
 
 # Projects by a name that is the same on both sides.
 Side = dict[str, Project]
@@ -45,8 +43,6 @@ def work_tree_side(
     paths: Sequence[str], context: Sequence[Document] = (), scope: Scope | None = None
 ) -> Side:
     """Only what a commit could hold: what git ignores, such as personal settings, is left out."""
-    from permlint.diff.git import unignored
-
     known = unignored(".")
 
     def read(path: str) -> bytes | None:
@@ -57,14 +53,12 @@ def work_tree_side(
 
 
 def revision_side(
-    revision: "Revision", paths: Sequence[str], context: Sequence[Document] = (), scope: Scope | None = None
+    revision: Revision, paths: Sequence[str], context: Sequence[Document] = (), scope: Scope | None = None
 ) -> Side:
     """The documents have the paths that a checkout would give them.
 
     Discovery looks at a disk, so it is shown empty files that have the revision's names.
     """
-    from tempfile import TemporaryDirectory
-
     named = [os.path.relpath(path, revision.top) for path in paths]
     if outside := [path for path, name in zip(paths, named, strict=True) if name.split(os.sep)[0] == ".."]:
         raise PermlintError(f"{outside[0]} is outside the repository")
@@ -117,7 +111,7 @@ def _moved(target: Target, real: Callable[[str], str]) -> Target:
     return Target(real(target.name), real(target.root), files, beside)
 
 
-def _notable_files(revision: "Revision", named: set[str]) -> Iterator[str]:
+def _notable_files(revision: Revision, named: set[str]) -> Iterator[str]:
     """What a link to a folder leads to is listed under the link's name."""
     is_notable, paths = re.compile(_NOTABLE).search, sorted(revision)
     pending, linked = [(path, 0) for path in paths], 0

@@ -34,7 +34,7 @@ def hook_call(line: bytes) -> Call:
     """A JSON object with `tool_name` and `tool_input`."""
     try:
         payload = json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise PermlintError("it is not JSON") from None
     name = payload.get("tool_name") if isinstance(payload, dict) else None
     if not name or not isinstance(name, str):

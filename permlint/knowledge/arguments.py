@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from typing import NamedTuple
+lazy import shlex
 
 
 class Flag(NamedTuple):
@@ -51,8 +52,6 @@ def split(command: str) -> list[str] | None:
     """The words with their quotes removed; None if a quote is left open."""
     if "'" not in command and '"' not in command:
         return command.split()
-    import shlex
-
     try:
         return shlex.split(command)
     except ValueError:

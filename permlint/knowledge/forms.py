@@ -74,7 +74,7 @@ class Form(NamedTuple):
 
     def agrees_with(self, positional: Sequence[str]) -> bool:
         """Whether the words are this subcommand, as far as both go."""
-        return all(map(tuple.__contains__, self.words, positional))
+        return all(map(tuple.__contains__, self.words, positional, strict=False))
 
     def matches(self, arguments: Arguments, flags_lead: bool = False) -> bool:
         """With `flags_lead`, a flag behind a positional word belongs to something else."""

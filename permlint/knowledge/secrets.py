@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
+lazy from base64 import urlsafe_b64decode
 
 from permlint import data
 
@@ -107,8 +108,6 @@ def _is_chosen_password(value: str, nearby: str) -> bool:
 
 def _is_public_jwt(token: str) -> bool:
     """Supabase's anonymous keys are made to be published, and its local ones are the same everywhere."""
-    from base64 import urlsafe_b64decode
-
     encoded = re.sub(r"[^A-Za-z0-9_-]", "", token.partition(".")[2].partition(".")[0])
     claims = urlsafe_b64decode(encoded + "A" * (-len(encoded) % 4))
     return b'"anon"' in claims or b'"supabase-demo"' in claims

@@ -45,7 +45,7 @@ class Decision(NamedTuple):
     reason: str  # a lower-case clause for people
     rule: Rule | None = None  # the rule that decided
     lost: tuple[Rule, ...] = ()  # rules that matched too
-    parts: tuple["Part", ...] = ()  # for Bash, each simple command of the line
+    parts: tuple[Part, ...] = ()  # for Bash, each simple command of the line
 
 
 class Part(NamedTuple):

@@ -5,6 +5,9 @@ import re
 import sys
 import time
 from functools import lru_cache
+lazy import subprocess
+
+lazy import regress
 
 from permlint.model import tools
 
@@ -94,8 +97,6 @@ def _ways(piece: str) -> int:
 
 
 def _search(regex: str, subjects: tuple[str, ...]) -> list[str]:
-    import regress
-
     try:
         compiled = regress.Regex(regex)
     except regress.RegressError:
@@ -105,8 +106,6 @@ def _search(regex: str, subjects: tuple[str, ...]) -> list[str]:
 
 def _search_apart(regex: str, subjects: tuple[str, ...]) -> list[str] | None:
     """The regex engine cannot be interrupted, but a process can."""
-    import subprocess
-
     global _seconds_left
     if _seconds_left <= 0:
         return None
@@ -114,7 +113,7 @@ def _search_apart(regex: str, subjects: tuple[str, ...]) -> list[str] | None:
     asked, started = json.dumps([regex, subjects]).encode(), time.monotonic()
     try:
         answer = subprocess.run(command, input=asked, capture_output=True, timeout=1.5, check=True)
-    except (subprocess.SubprocessError, OSError):
+    except subprocess.SubprocessError, OSError:
         return None
     finally:
         _seconds_left -= time.monotonic() - started

@@ -8,6 +8,7 @@ from permlint.model.call import Call
 from permlint.model.hook_matcher import selects_tool
 from permlint.model.permissions import Permissions
 from permlint.model.place import Place
+lazy from permlint.model.hook_condition import holds
 
 
 class Event(NamedTuple):
@@ -92,8 +93,6 @@ def firing(permissions: Permissions, call: Call) -> list[Handler]:
 def _passes(condition: str, permissions: Permissions, call: Call) -> bool:
     if not condition:
         return True
-    from permlint.model.hook_condition import holds
-
     return holds(condition, permissions, call)
 
 

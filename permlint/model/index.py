@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from permlint.model.language import Language
 
@@ -11,7 +11,7 @@ T = TypeVar("T")
 _FEW = 50  # trying this many needles in turn beats looking up each stretch of the text
 
 
-class LanguageIndex(Generic[T]):
+class LanguageIndex[T]:
     def __init__(self, entries: Iterable[tuple[Language, T]]) -> None:
         self._items: dict[str, dict[str, list[T]]] = {}  # by prefix, then by needle
         for language, item in entries:

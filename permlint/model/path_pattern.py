@@ -49,12 +49,12 @@ def without_common_folder(languages: Sequence[Language]) -> Sequence[Language]:
 
 
 @lru_cache(maxsize=1 << 15)
-def _under(folder: str, paths: Language) -> "Under":
+def _under(folder: str, paths: Language) -> Under:
     return Under(folder, paths)
 
 
 @lru_cache(maxsize=1 << 15)
-def _subtree(content: str, allows: bool, exemptions: tuple[str, ...]) -> tuple[Anchor, "Subtree"]:
+def _subtree(content: str, allows: bool, exemptions: tuple[str, ...]) -> tuple[Anchor, Subtree]:
     anchor, glob = path_pattern(content)
     if anchor != "relative":
         return anchor, Subtree(_entries("/" + glob, allows), [])

@@ -37,10 +37,10 @@ class Permissions:
         self._indexes: dict[str, LanguageIndex[_Entry]] = {}
         self._matched: dict[tuple[str, str], list[Rule]] = {}
 
-    def with_rules(self, rules: Iterable[Rule]) -> "Permissions":
+    def with_rules(self, rules: Iterable[Rule]) -> Permissions:
         return Permissions(rules, self.site, self.settings, self.chosen_mode)
 
-    def with_mode(self, mode: str) -> "Permissions":
+    def with_mode(self, mode: str) -> Permissions:
         return Permissions(self.rules, self.site, self.settings, mode)
 
     def setting(self, *keys: str) -> Any:

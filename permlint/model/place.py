@@ -14,11 +14,11 @@ class Place(NamedTuple):
     on_key: bool = False  # point at the last key, not at its value
     offsets: tuple[int, int] | None = None  # for what no key path names: a syntax error, a lost duplicate
 
-    def child(self, *keys: str | int) -> "Place":
+    def child(self, *keys: str | int) -> Place:
         return Place(self.file, self.keys + keys)
 
     @property
-    def key(self) -> "Place":
+    def key(self) -> Place:
         return Place(self.file, self.keys, on_key=True)
 
 

@@ -25,10 +25,10 @@ class Region(NamedTuple):
     inside: tuple[Language, ...]
     outside: tuple[Language, ...] = ()
 
-    def within(self, language: Language) -> "Region":
+    def within(self, language: Language) -> Region:
         return Region(self.tool, (*self.inside, language), self.outside)
 
-    def without(self, languages: Iterable[Language]) -> "Region":
+    def without(self, languages: Iterable[Language]) -> Region:
         return Region(self.tool, self.inside, (*self.outside, *languages))
 
     @property

@@ -54,7 +54,7 @@ class Rule(NamedTuple):
         """The name and value pattern, if the content can be read as `name:value`."""
         return _parameter(self.content) if self.content else None
 
-    def rewritten(self, text: str) -> "Rule":
+    def rewritten(self, text: str) -> Rule:
         """Another rule in the same place."""
         return parse_rule(text, self.kind, self.scope, self.place)
 

@@ -9,6 +9,7 @@ from permlint.model.place import Place
 from permlint.policy.config import relative
 from permlint.policy.files import VERSION, check_format, json_file
 from permlint.settings.document import Document
+lazy from permlint.settings.writer import write
 
 SCHEMA = "schemas/baseline.schema.json"
 
@@ -48,8 +49,6 @@ def load_baseline(path: str, content: bytes | None) -> Baseline:
 
 def save(baseline: Baseline, counts: Counter[Key]) -> None:
     """One entry a line, sorted, so that a review shows just what was accepted."""
-    from permlint.settings.writer import write
-
     lines = [
         f"\n    {json.dumps({**key._asdict(), 'count': count})}" for key, count in sorted(counts.items())
     ]

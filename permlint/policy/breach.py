@@ -21,6 +21,7 @@ from permlint.policy.vetting import knowledge_of
 from permlint.report.wording import OUTCOMES
 from permlint.settings.edit import Put
 from permlint.settings.project import Project
+lazy from permlint.policy.settings_schema import dotted, shortfalls
 
 _SETTINGS = {"mode": ("permissions", "defaultMode"), "sandbox": ("sandbox", "autoAllowBashIfSandboxed")}
 _VERBS = {"never-allow": "never allows", "must-deny": "denies", "must-allow": "allows"}
@@ -161,8 +162,6 @@ def _remedy(wanted: Expectation, guard: str, decision: Decision) -> str:
 
 
 def _of_settings(policy: Policy, project: Project) -> Iterator[Breach]:
-    from permlint.policy.settings_schema import dotted, shortfalls
-
     place = policy.place.child("settings").key if policy.place.keys[0] == "policy" else policy.place
     try:
         found = shortfalls(policy.schema, project.permissions.settings)

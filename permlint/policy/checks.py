@@ -7,6 +7,10 @@ from permlint.checks.api import Check, Finding
 from permlint.checks.registry import all_checks
 from permlint.policy.config import Config, Policy
 from permlint.settings.project import Project
+lazy from permlint.knowledge.secrets import mask
+lazy from permlint.policy.breach import violations
+lazy from permlint.policy.drift import drift
+lazy from permlint.report.markup import code, prose
 
 
 def checks_under(config: Config) -> dict[str, Check]:
@@ -17,23 +21,16 @@ def checks_under(config: Config) -> dict[str, Check]:
         check = general if name == general.id else _described(general, policies[0])
         checks[name] = check._replace(run=partial(_violations, config, policies))
     if config.lists:
-        from permlint.policy.drift import drift
-
         checks["policy-drift"] = checks["policy-drift"]._replace(run=partial(drift, config))
     return checks
 
 
 def _violations(config: Config, policies: list[Policy], project: Project) -> Iterator[Finding]:
-    from permlint.policy.breach import violations
-
     for policy in policies:
         yield from violations(config, policy, project)
 
 
 def _described(general: Check, policy: Policy) -> Check:
-    from permlint.knowledge.secrets import mask
-    from permlint.report.markup import code, prose
-
     demands = [
         f"{each.demand}: {'the operation ' * each.is_operation}{code(mask(each.text))}"
         for each in policy.expectations

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
+lazy from ruamel.yaml.error import YAMLError
+
 from permlint.errors import PermlintError
 from permlint.model.place import Keys, Place
 from permlint.phrases import nearest, quoted
@@ -13,6 +15,7 @@ from permlint.settings.document import Document
 from permlint.settings.project import Project
 from permlint.settings.spans import Node
 from permlint.settings.yaml_nodes import yaml_tree
+lazy from permlint.policy.complaints import first_complaint
 
 # A file's content by its absolute path; None if there is no such file.
 Read = Callable[[str], bytes | None]
@@ -33,8 +36,6 @@ class YamlFile(Document):
 
     @cached_property
     def tree(self) -> Node:
-        from ruamel.yaml.error import YAMLError
-
         try:
             return yaml_tree(self.text)
         except limits.OverLimit as limit:
@@ -83,6 +84,4 @@ def check_format(document: Document, schema: str, keys: Keys = ()) -> None:
             document, ("version",), f"this permlint reads version {VERSION} of the format; {advice}"
         )
     if not validate.accepts(value, schema):
-        from permlint.policy.complaints import first_complaint
-
         raise error_at(document, *first_complaint(document.place.child(*keys), value, schema))

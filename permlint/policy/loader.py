@@ -12,6 +12,7 @@ from permlint.policy.config import DEMANDS, Config, Expectation, Ignore, Overrid
 from permlint.policy.files import Read, YamlFile, check_format, error_at, json_file, unknown
 from permlint.report.locate import shown_path
 from permlint.settings.document import Document
+lazy from permlint.policy.vetting import vet
 
 SCHEMA = "schemas/config.schema.json"
 _PRESETS = "rules/presets"
@@ -49,8 +50,6 @@ def load_config(path: str, read: Read) -> Config:
     loader.add_file(path, content, ())
     overrides = sorted(loader.config.overrides, key=lambda override: bool(override.paths))
     config = loader.config._replace(overrides=tuple(overrides))
-    from permlint.policy.vetting import vet
-
     vet(config)
     return config
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from permlint.checks.api import Check
 from permlint.checks.registry import all_checks
@@ -11,10 +11,11 @@ from permlint.folders import is_repository, is_within, repository_of
 from permlint.report.locate import Locator
 from permlint.settings.disk import read_bytes
 from permlint.settings.project import Project
-
-if TYPE_CHECKING:
-    from permlint.policy.baseline import Baseline
-    from permlint.policy.config import Config
+lazy from permlint.policy.baseline import Baseline, load_baseline
+lazy from permlint.policy.checks import checks_under
+lazy from permlint.policy.config import Config
+lazy from permlint.policy.loader import load_config
+lazy from permlint.policy.vetting import knowledge_of
 
 CONFIG, BASELINE = ".permlint.yaml", ".permlint-baseline.json"
 _MISNAMED = ".permlint.yml"
@@ -25,8 +26,8 @@ def read_if_present(path: str) -> bytes | None:
 
 
 class Setup(NamedTuple):
-    config: "Config | None" = None
-    baseline: "Baseline | None" = None
+    config: Config | None = None
+    baseline: Baseline | None = None
 
     @property
     def is_empty(self) -> bool:
@@ -35,8 +36,6 @@ class Setup(NamedTuple):
     def checks(self) -> dict[str, Check]:
         if self.config is None:
             return all_checks()
-        from permlint.policy.checks import checks_under
-
         return checks_under(self.config)
 
     def names_of(self, check: str) -> tuple[str, ...]:
@@ -45,8 +44,6 @@ class Setup(NamedTuple):
     def applied_to(self, project: Project) -> Project:
         """The project, knowing the commands and operations that the config adds."""
         if self.config and self.config.knowledge:
-            from permlint.policy.vetting import knowledge_of
-
             project.knowledge = knowledge_of(self.config)
         return project
 
@@ -78,15 +75,13 @@ class Setups:
     def of(self, root: str) -> Setup:
         return Setup(self.config_of(root), self._baseline_of(root))
 
-    def config_of(self, root: str) -> "Config | None":
+    def config_of(self, root: str) -> Config | None:
         path = self._config or self._nearest(root, CONFIG)
         if path is None:
             if misnamed := self._nearest(root, _MISNAMED):
                 raise PermlintError(f"{misnamed} is not read; rename it to {CONFIG}")
             return None
         if path not in self._configs:
-            from permlint.policy.loader import load_config
-
             self._configs[path] = load_config(path, self._content)
         config = self._configs[path]
         if is_within(root, config.folder):
@@ -100,14 +95,12 @@ class Setups:
         config = self.config_of(folder)
         return bool(config and (config.policies or config.lists))
 
-    def _baseline_of(self, root: str) -> "Baseline | None":
+    def _baseline_of(self, root: str) -> Baseline | None:
         path = self._baseline or self._nearest(root, BASELINE)
         if path is None and self._starts_baseline:
             folder = repository_of(root) or (os.getcwd() if is_within(root, os.getcwd()) else root)
             path = os.path.join(folder, BASELINE)
         if path is not None and path not in self._baselines:
-            from permlint.policy.baseline import load_baseline
-
             content = self._content(path)
             if content is None and not self._starts_baseline:
                 raise PermlintError(f"there is no baseline {path}; --write-baseline makes one")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from permlint.model.rule import KINDS, Rule
 from permlint.policy.comparison import compare
@@ -17,9 +17,7 @@ from permlint.settings.edit import Append, Remove
 from permlint.settings.project import Project
 from permlint.settings.target import root_of, settings_file
 from permlint.settings.writer import edited
-
-if TYPE_CHECKING:
-    from permlint.policy.advice import Adviser
+lazy from permlint.policy.advice import Adviser
 
 Choice = Literal["keep", "remove", "adopt"]
 
@@ -48,9 +46,7 @@ class Sync:
     def _appended(self, rules: Sequence[Rule]) -> list[Append]:
         return [Append(self._lists.child(rule.kind), rule.text) for rule in rules]
 
-    def adviser(self, result: Document) -> "Adviser":
-        from permlint.policy.advice import Adviser
-
+    def adviser(self, result: Document) -> Adviser:
         canonical = [rule._replace(scope=self.target.scope) for rule in self.config.lists]
         return Adviser(self.config, self._project.with_documents([result]), canonical)
 

@@ -14,6 +14,7 @@ from permlint.policy.config import Config, Expectation
 from permlint.policy.files import YamlFile, check_format, error_at, unknown
 from permlint.settings.document import Document
 from permlint.settings.project import Project
+lazy from permlint.policy.settings_schema import faults_of
 
 _VACUOUS = (
     "malformed-rule",
@@ -60,8 +61,6 @@ def _entries(config: Config) -> _Faults:
             )
         taken.add(policy.id)
         if policy.schema is not None and _is_own(policy.place):
-            from permlint.policy.settings_schema import faults_of
-
             yield from faults_of(policy.schema, policy.place.child("settings"))
 
 

@@ -16,6 +16,7 @@ from permlint.settings.document import Document
 from permlint.settings.edit import Append
 from permlint.settings.project import Project
 from permlint.settings.writer import edited
+lazy from permlint.policy.breach import new_breaches
 
 # A rule that the team's lists hold would change the wording of that finding, and so seem to raise it.
 _LINT = Options(ignore=("policy-drift",))
@@ -56,8 +57,6 @@ class Vetting:
             allows = overlapping(permissions, rule, ["allow"])
             yield from (f"would overrule `{one.text}`" for one in allows if overlaps(permissions, rule, one))
         if config := self._setups.config_of(after.root):
-            from permlint.policy.breach import new_breaches
-
             yield from (
                 f"would break the policy `{one.policy}`" for one in new_breaches(config, before, after)
             )

@@ -1,6 +1,7 @@
 """A change to a file, as a unified diff with secrets masked."""
 
 import re
+lazy import difflib
 
 from permlint.knowledge.secrets import mask
 from permlint.report.locate import shown_path
@@ -8,8 +9,6 @@ from permlint.report.terminal import printable
 
 
 def unified_diff(path: str, before: str, after: str) -> str:
-    import difflib
-
     name = shown_path(path)
     old, new = (re.findall(r"[^\n]*\n|[^\n]+", mask(text)) for text in (before, after))
     return "".join(map(_shown, difflib.unified_diff(old, new, printable(name), printable(name))))

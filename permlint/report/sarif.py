@@ -4,6 +4,7 @@ import os
 import re
 from typing import Any
 from urllib.parse import quote
+lazy from pathlib import Path
 
 from permlint import __version__
 from permlint.report.identity import RepositoryPaths, fingerprints
@@ -90,8 +91,6 @@ def _literal(text: str) -> str:
 def _uri(path: str) -> str:
     if not os.path.isabs(path):
         return quote(path, errors="surrogateescape")
-    from pathlib import Path
-
     return Path(path).as_uri()
 
 

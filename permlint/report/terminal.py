@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from typing import TextIO
+lazy from unicodedata import category, east_asian_width
 
 _STYLES = {
     "bold": "1",
@@ -49,8 +50,6 @@ def cells(text: str) -> int:
     """How many terminal columns printable text takes."""
     if text.isascii():
         return len(text)
-    from unicodedata import category, east_asian_width
-
     return sum(1 + (east_asian_width(char) in "WF") for char in text if category(char) not in ("Mn", "Me"))
 
 
@@ -58,7 +57,7 @@ def columns() -> int:
     """The width to lay text out in: that of the terminal, within what is comfortable to read."""
     try:
         width = int(os.environ.get("COLUMNS") or os.get_terminal_size(1).columns)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         width = _USUAL
     return max(_NARROWEST, min(width or _USUAL, _WIDEST))
 

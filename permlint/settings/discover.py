@@ -12,6 +12,7 @@ from permlint.settings.disk import read_bytes, unreadable
 from permlint.settings.document import Document
 from permlint.settings.layout import Source, Target
 from permlint.settings.project import Project
+lazy from permlint.settings.git_index import is_tracked
 
 __all__ = ["Source", "Target", "context_files", "find_targets", "load_document", "load_project", "project_at"]
 
@@ -128,8 +129,6 @@ def _is_environment(folder: str, names: Container[str]) -> bool:
     marks = [os.path.join(folder, file) for name, file in _ENVIRONMENT_MARKS.items() if name in names]
     if not any(map(os.path.isfile, marks)):
         return False
-    from permlint.settings.git_index import is_tracked
-
     settings = [os.path.join(folder, ".claude", layout.SETTINGS)] if ".claude" in names else []
     return not any(map(is_tracked, marks + settings))
 

@@ -11,6 +11,7 @@ from permlint.settings import json_text, limits, schema, values
 from permlint.settings.json_text import Fault
 from permlint.settings.spans import Node, Span, read_tree
 from permlint.settings.validate import Problem, find_problems
+lazy from permlint.settings.frontmatter import read_frontmatter
 
 # An "unread" file looks like configuration, but Claude Code never opens it: it has no value.
 FileKind = Literal["settings", "skill", "command", "agent", "plugin-hooks", "unread"]
@@ -41,8 +42,6 @@ class Document:
 
     def _read(self) -> None:
         if self.is_markdown:
-            from permlint.settings.frontmatter import read_frontmatter
-
             self.tree, self.fault = read_frontmatter(self.text)
             self.value, self.repeats_keys = self.tree.value(), True
         elif self.kind != "unread":
@@ -59,7 +58,7 @@ class Document:
             raise limits.OverLimit(limits.TOO_MANY_EXEMPTIONS)
         self.problems = find_problems(self._described, survives=self.scope == "managed")
 
-    def or_refuse(self) -> "Document":
+    def or_refuse(self) -> Document:
         """For commands whose answer would be wrong without this file."""
         if self.refusal:
             raise PermlintError(f"cannot examine {self.path}: {self.refusal}")
@@ -69,7 +68,7 @@ class Document:
         """A text in this file's encoding, with its byte order mark and stray bytes."""
         return text.encode(self.encoding, self._errors)
 
-    def with_text(self, text: str) -> "Document":
+    def with_text(self, text: str) -> Document:
         return Document(self.path, self.encode(text), self.scope, self.kind)
 
     def get(self, *keys: str | int) -> Any:

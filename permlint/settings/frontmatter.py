@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+lazy from ruamel.yaml.error import YAMLError
+
 from permlint.settings import limits
 from permlint.settings.json_text import Fault
 from permlint.settings.spans import Node
@@ -42,8 +44,6 @@ def read_frontmatter(text: str) -> tuple[Node, Fault | None]:
 
 def _read_block(text: str, offset: int) -> Node | Fault:
     """The value of a block's one key."""
-    from ruamel.yaml.error import YAMLError
-
     try:
         # Claude Code forgives tabs as indentation.
         mapping = yaml_tree(re.sub(r"(?m)^\t+", lambda tabs: " " * len(tabs[0]), text), offset)

@@ -25,7 +25,7 @@ def is_tracked(path: str) -> bool:
     try:
         index = os.path.join(_git_folder(folder), "index")
         return name in _tracked(index, os.stat(index).st_mtime_ns, name.rpartition(b"/")[2])
-    except (PermlintError, OSError, ValueError):
+    except PermlintError, OSError, ValueError:
         return False
 
 
@@ -46,7 +46,7 @@ def _tracked(index: str, modified: int, ending: bytes) -> frozenset[bytes]:
     for hash_bytes in (20, 32):  # the index does not say whether it holds SHA-1 or SHA-256
         try:
             return frozenset(name for name in _names(content, hash_bytes) if name.endswith(ending))
-        except (ValueError, IndexError, struct.error):
+        except ValueError, IndexError, struct.error:
             continue
     return frozenset()
 

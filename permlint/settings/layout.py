@@ -188,7 +188,7 @@ def _scope_of(folder: str) -> Scope:
 def _names(folder: str) -> list[str]:
     try:
         return sorted(os.listdir(folder))
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return []
     except OSError as error:
         raise unreadable(folder, error) from None

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from permlint.errors import PermlintError
 from permlint.model.permissions import Permissions
@@ -14,9 +14,7 @@ from permlint.settings.disk import read_bytes
 from permlint.settings.document import Document
 from permlint.settings.layout import home
 from permlint.settings.merge import merge
-
-if TYPE_CHECKING:
-    from permlint.knowledge.base import Knowledge
+lazy from permlint.knowledge.base import Knowledge, builtin_knowledge
 
 
 class Project:
@@ -40,10 +38,8 @@ class Project:
         return Site(_as_rules_see(project), _as_rules_see(home()))
 
     @cached_property
-    def knowledge(self) -> "Knowledge":
+    def knowledge(self) -> Knowledge:
         """What is known of commands. A config that adds to it puts its own here."""
-        from permlint.knowledge.base import builtin_knowledge
-
         return builtin_knowledge()
 
     @cached_property
@@ -79,7 +75,7 @@ class Project:
     def document(self, path: str) -> Document:
         return self._by_path[path]
 
-    def with_documents(self, changed: Iterable[Document]) -> "Project":
+    def with_documents(self, changed: Iterable[Document]) -> Project:
         """The same project with these files replaced or added, in memory."""
         documents = {document.path: document for document in (*self.documents, *changed)}
         project = Project(self.root, list(documents.values()), self.context)
@@ -91,7 +87,7 @@ class Project:
         if name not in self._neighbours:
             try:
                 self._neighbours[name] = json.loads(read_bytes(os.path.join(self.root, name)))
-            except (PermlintError, ValueError, RecursionError):
+            except PermlintError, ValueError, RecursionError:
                 self._neighbours[name] = None
         return self._neighbours[name]
 

@@ -35,19 +35,19 @@ class Node:
         self.children: list[Node] | None = [] if opener else None
         self.members: dict[str, Node] | None = {} if opener == "{" else None  # of a repeated key, the last
 
-    def add(self, child: "Node") -> None:
+    def add(self, child: Node) -> None:
         if self.children is not None:
             self.children.append(child)
         if self.members is not None:
             self.members[child.key] = child
 
-    def child(self, key: str | int) -> "Node | None":
+    def child(self, key: str | int) -> Node | None:
         if self.members is not None:
             return self.members.get(key) if isinstance(key, str) else None
         items = self.children or []
         return items[key] if isinstance(key, int) and 0 <= key < len(items) else None
 
-    def nearest(self, keys: Keys) -> tuple["Node", Keys]:
+    def nearest(self, keys: Keys) -> tuple[Node, Keys]:
         """The last node on a key path that exists, and the keys that are left."""
         node = self
         for depth, key in enumerate(keys):
@@ -62,7 +62,7 @@ class Node:
             return {key: member.value() for key, member in self.members.items()}
         return self.scalar if self.children is None else [item.value() for item in self.children]
 
-    def shadowed(self, keys: Keys = ()) -> Iterator[tuple[Keys, "Node", "Node"]]:
+    def shadowed(self, keys: Keys = ()) -> Iterator[tuple[Keys, Node, Node]]:
         """Each member that a later one of the same key replaces, as (key path, loser, winner)."""
         for index, child in enumerate(self.children or ()):
             path = (*keys, index if self.members is None else child.key)

@@ -12,15 +12,16 @@ from functools import cache
 from importlib.machinery import SourceFileLoader
 from itertools import takewhile
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy import fastjsonschema
+lazy from jsonschema import Draft7Validator
+lazy from jsonschema.protocols import Validator
 
 from permlint import data
 from permlint.model.place import Keys
 from permlint.settings import limits, schema, values
 from permlint.settings.stray_hooks import stray_guards
-
-if TYPE_CHECKING:
-    from jsonschema.protocols import Validator
 
 # Of these, a managed file loses only the innermost key with a bad value; of any other, the whole key.
 _SALVAGED = ("permissions", "sandbox")
@@ -81,9 +82,7 @@ def violations(settings: dict[str, Any]) -> Iterator[tuple[Keys, str, schema.Sch
 
 
 @cache
-def _validator() -> "Validator":
-    from jsonschema import Draft7Validator
-
+def _validator() -> Validator:
     return Draft7Validator(schema.root())
 
 
@@ -118,8 +117,6 @@ def _generated(name: str) -> ModuleType:
 
 
 def _generate(source: str) -> str:
-    import fastjsonschema
-
     code: str = fastjsonschema.compile_to_code(
         json.loads(source), use_default=False, detailed_exceptions=False
     )

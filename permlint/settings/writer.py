@@ -9,6 +9,8 @@ from permlint.folders import is_within, repository_of
 from permlint.settings.disk import read_bytes
 from permlint.settings.document import Document
 from permlint.settings.edit import Edit, Remove
+lazy from permlint.settings.git_index import is_tracked
+lazy from permlint.settings.splice import rewrite
 
 
 def can_edit(document: Document, edits: Sequence[Edit]) -> bool:
@@ -29,8 +31,6 @@ def edited(document: Document, edits: Sequence[Edit]) -> Document:
     if not can_edit(document, edits):
         cause = document.refusal or (f"it has {document.fault.cause}" if document.fault else "it is not JSON")
         raise PermlintError(f"cannot edit {document.path}: {cause}")
-    from permlint.settings.splice import rewrite
-
     source = document if document.text.strip() else document.with_text("{}\n")
     try:
         return _reparsed(document, rewrite(source.text, source.tree, edits))
@@ -61,8 +61,6 @@ def write(document: Document, text: str) -> None:
 
 def _is_led_outside(path: str, real: str) -> bool:
     """A link of the user's own is followed anywhere. One that came with a clone is not."""
-    from permlint.settings.git_index import is_tracked
-
     while path != (parent := os.path.dirname(path)):
         repository = repository_of(parent) if os.path.islink(path) else None
         if repository and not is_within(real, os.path.realpath(repository)) and is_tracked(path):

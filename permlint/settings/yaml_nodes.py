@@ -3,14 +3,14 @@
 import re
 from typing import Any
 
+lazy from ruamel.yaml import YAML
+
 from permlint.settings import limits
 from permlint.settings.spans import Node, Span
 
 
 def yaml_tree(text: str, offset: int = 0) -> Node:
     """`offset` is where the text starts in its file. Raises YAMLError or ValueError, or else OverLimit."""
-    from ruamel.yaml import YAML
-
     if re.search(rf"(?:[\[{{]\s*+){{{limits.MAX_DEPTH + 1}}}", text):  # ruamel would take seconds to find out
         raise limits.OverLimit(limits.TOO_DEEP)
     yaml = YAML(typ="safe", pure=True)

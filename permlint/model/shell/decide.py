@@ -49,7 +49,7 @@ def _decide_line(permissions: Permissions, line: Line) -> Decision:
     if denied := whole.decision("deny", exact=True):
         decision = denied
     elif obstacle := line.obstacle or (None if _exact_allow(line, whole) else hazard):
-        parts = tuple(map(_with_hazard, parts, line.commands)) if hazard else parts
+        parts = tuple(map(_with_hazard, parts, line.commands, strict=False)) if hazard else parts
         decision = _despite(permissions, line, obstacle, parts, whole)
     else:
         decision = _from_parts(permissions, line, parts, whole)

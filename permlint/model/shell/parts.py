@@ -30,7 +30,7 @@ def judge_parts(permissions: Permissions, line: Line) -> tuple[Part, ...]:
     is_lost = ";" in line.operators and any(command.words[:1] == ("cd",) for command in line.commands)
     if line.obstacle and (is_lost or not line.obstacle.is_late):
         return tuple(judge.unanalysed(command, line.obstacle.decision) for command in line.commands)
-    parts = tuple(map(judge.analysed, line.commands, folders_of(permissions, line)))
+    parts = tuple(map(judge.analysed, line.commands, folders_of(permissions, line), strict=False))
     return tuple(_stopped(part, line.obstacle.decision) for part in parts) if line.obstacle else parts
 
 

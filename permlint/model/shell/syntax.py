@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from permlint import data
 from permlint.model.shell.line import Command, Line, Obstacle
+lazy from permlint.model.shell.tree import read_line
 
 _SYNTAX = re.compile(r"[^A-Za-z0-9_ ./:@%+,=*?~-]|(?:^| )=|[=:]~|\+=")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
@@ -18,8 +19,6 @@ def parse(text: str, home: str = "$HOME") -> Line:
         return Line(text, tuple(map(_of_words, pieces)), Obstacle("syntax", "too many characters"))
     if not _SYNTAX.search(text):
         return Line(text, (_of_words(text.strip()),) if text.strip() else ())
-    from permlint.model.shell.tree import read_line
-
     return read_line(text, home)
 
 
