@@ -3,6 +3,7 @@
   description: Lint Claude Code's permission settings.
   entry: permlint
   language: python
+  language_version: python3.15
   files: &files |
     (?x)(^|/)(
       \.claude/settings(\.local)?\.json
@@ -22,6 +23,7 @@
   description: Lint Claude Code's permission settings and apply the safe fixes.
   entry: permlint --fix
   language: python
+  language_version: python3.15
   files: *files
   types: []
   require_serial: true

@@ -1,3 +1,3 @@
 """A policy-as-code linter for Claude Code's permission settings."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
