@@ -113,3 +113,21 @@ def test_a_report_never_replaces_the_settings(root):
 @pytest.mark.parametrize(("typed", "hint"), [("explian", "`explain`"), ("lint", "`permlint PATH`")])
 def test_a_mistyped_command_gets_a_hint(root, typed, hint):
     assert hint in permlint(typed, ".").err
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "--token §",
+        "--format API_KEY=§",
+        "explain mysql -p§",
+        "explain curl --token=§",
+        "sync a b --api-key §",
+    ],
+)
+def test_a_usage_error_shows_no_secret(root, arguments):
+    secret = "Zq81" + "vKw03xTb7"
+    run = permlint(*arguments.replace("§", secret).split())
+    assert run.status == 2
+    assert "usage:" in run.err
+    assert secret not in run.err

@@ -97,3 +97,7 @@ def test_the_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", read(target))
             assert anchor in [re.sub(r"[^\w-]", "", title.lower().replace(" ", "-")) for title in headings]
+
+
+def test_the_reference_of_checks_is_plain_text():
+    assert (REPOSITORY / "docs/checks.md").read_text(encoding="utf-8").replace("\n", "").isprintable()

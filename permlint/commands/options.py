@@ -2,16 +2,31 @@
 
 import argparse
 from functools import partial
+from typing import Any, NoReturn
 
-from permlint.report.terminal import wrap
+from permlint.report.terminal import printable, wrap
 from permlint.settings.discover import context_files
 from permlint.settings.document import Document
+lazy from permlint.knowledge.secrets import mask, mask_as_in
 
 _WIDTH = 78
 
 
+class _Parser(argparse.ArgumentParser):
+    """A usage error quotes arguments, which may hold secrets."""
+
+    _typed = ""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        self._typed = self._typed or " ".join(args or ())
+        return super().parse_known_args(args, namespace)
+
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(mask(mask_as_in(self._typed, message))))
+
+
 def new_parser(name: str, description: str | None, epilog: str) -> argparse.ArgumentParser:
-    return argparse.ArgumentParser(
+    return _Parser(
         prog=f"permlint {name}".strip(),
         description="\n".join(wrap(" ".join((description or "").split()), _WIDTH)),
         epilog=epilog,

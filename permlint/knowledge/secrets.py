@@ -34,7 +34,7 @@ def mask_as_in(whole: str, piece: str) -> str:
     """Blot out the secrets of a text in a piece of it, where what marked them may be missing."""
     for secret in find(whole):
         value = whole[secret.start : secret.end]
-        piece = re.sub(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", MASK * len(value), piece)
+        piece = re.sub(rf"(?:(?<![^\W_])|(?<=-\w)){re.escape(value)}(?![^\W_])", MASK * len(value), piece)
     return piece
 
 

@@ -11,7 +11,8 @@ lazy import regress
 
 from permlint.model import tools
 
-_TOKEN = r"(?s)\\.|\[(?:\\.|[^]\\]){0,200}]|."
+_REPEATED_BOUNDARY = r"\\[bB](?=[*+?]|\{\d+(?:,\d*)?\})"
+_TOKEN = r"\\.|\[(?:\\.|[^]\\]){0,200}]|."
 _TRIAL = """
 import json, sys
 from permlint.model.hook_matcher import _search
@@ -63,7 +64,7 @@ def alternatives(regex: str, separators: str = "|") -> list[str]:
 def tokens(regex: str) -> list[tuple[str, int]]:
     """Each letter, escape or class, with the number of groups around it. A group holds its own brackets."""
     found, depth = [], 0
-    for token in re.findall(_TOKEN, regex):
+    for token in re.findall(_TOKEN, regex, re.DOTALL):
         depth += token == "("
         found.append((token, depth))
         depth -= token == ")" and depth > 0
@@ -98,10 +99,21 @@ def _ways(piece: str) -> int:
 
 def _search(regex: str, subjects: tuple[str, ...]) -> list[str]:
     try:
-        compiled = regress.Regex(regex)
+        compiled = regress.Regex(_as_javascript_reads(regex))
     except regress.RegressError:
         return []
     return [subject for subject in subjects if compiled.find(subject)]
+
+
+def _as_javascript_reads(regex: str) -> str:
+    r"""Unlike the engine, JavaScript refuses to repeat `\b`, as it does `^`, and reads `\u{2}` as `uu`."""
+    regex = re.sub(r"(?s)(\\u(?=\{))|\\.", lambda escape: "u" if escape[1] else escape[0], regex)
+    return re.sub(
+        f"({_REPEATED_BOUNDARY})|{_TOKEN}",
+        lambda token: "^" if token[1] else token[0],
+        regex,
+        flags=re.DOTALL,
+    )
 
 
 def _search_apart(regex: str, subjects: tuple[str, ...]) -> list[str] | None:

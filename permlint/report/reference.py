@@ -16,6 +16,7 @@ def _files(example: Example) -> str:
     lines = []
     for name, content in example.items():
         text = content if isinstance(content, str) else _json(content)
+        text = "(a binary file)" if "\0" in text else text
         lines += [f"# {name}", text.rstrip("\n").replace("\r", "␍")]
     return "\n".join(["```", *lines, "```"])
 

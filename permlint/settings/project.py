@@ -63,6 +63,8 @@ class Project:
         holder = self._by_path.get(rule.place.file)
         if holder is None or holder.kind == "settings":
             return self.intended
+        if holder.scope != "managed" and self.intended.setting("allowManagedPermissionRulesOnly"):
+            return self.intended
         if holder.path not in self._granted:
             granted = [own for own in holder.rules if not own.fault]
             self._granted[holder.path] = self.intended.with_rules([*self.intended.rules, *granted])

@@ -132,3 +132,15 @@ def test_every_place_leads_to_its_handler_whatever_the_shape(value):
         for handler in group.handlers:
             event, group_number, _, number = handler.place.keys
             assert hooks[event][group_number]["hooks"][number] is handler.fields
+
+
+@pytest.mark.parametrize(
+    ("matcher", "fires"),
+    [
+        *((matcher, False) for matcher in (r"\b*Bash", r"\B*Bash", r"\b+Bash", r"\b?Bash", r"\b{1}Bash")),
+        *((matcher, False) for matcher in (r"Bash\b*", r"^*Bash", r"\u{42}ash")),
+        *((matcher, True) for matcher in (r"[\b]*Bash", r"\\b*|Bash", r"(\b)*Bash", r"Bash|\b{,2}")),
+    ],
+)
+def test_a_matcher_compiles_as_in_claude_code(matcher, fires):
+    assert selects_tool(matcher, "Bash") is fires

@@ -107,3 +107,9 @@ def test_neighbours(root):
         for name in ("package.json", "broken.json", "deep.json", "none")
     ]
     assert found == [{"name": "x"}, None, None, None]
+
+
+def test_managed_settings_can_shut_out_a_skills_grants():
+    skill = Document("/SKILL.md", b"---\nallowed-tools: Edit\n---\n", kind="skill")
+    managed = {"allowManagedPermissionRulesOnly": True, **permissions(allow=["Read"])}
+    assert texts(project(managed=managed).with_documents([skill]).permissions_for(skill.rules[0])) == ["Read"]

@@ -8,7 +8,7 @@ from permlint.model.shell.line import QUOTED, Command, Line, without_quoted
 from permlint.model.shell.spelling import Words, unwrapped
 
 _LONGEST_NAME = 4  # words, as in `git remote show -n`
-_ORNATE = r"[^ -~\t]|[!{}\[\]$`']|(?:^|[\s=])[~#]|\s==|<<|&>|[;|]\s*$"
+_ORNATE = r"[^ -~\t]|[!{}\[\]$`']|(?:^|[\s=])[~#]|\s==|<<|&>|\|&|>\||[;|]\s*$"
 
 
 def is_plain(line: Line) -> bool:
