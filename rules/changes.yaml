@@ -79,8 +79,8 @@ lists:
   allowedMcpServers: {grants: true, closed: true, risk: medium, effect: such a server can be used}
   deniedMcpServers: {risk: medium, effect: such a server can be used}
   enabledPlugins: {grants: true, risk: high, effect: "the plugin's hooks, servers and skills load"}
-  extraKnownMarketplaces: {grants: true, also: additionalMarketplaces, risk: medium, effect: plugins can come from it}
-  strictKnownMarketplaces: {grants: true, closed: true, also: allowedMarketplaces, risk: medium, effect: plugins can come from it}
+  extraKnownMarketplaces: {grants: true, risk: medium, effect: plugins can come from it}
+  strictKnownMarketplaces: {grants: true, closed: true, risk: medium, effect: plugins can come from it}
   blockedMarketplaces: {risk: medium, effect: plugins can come from it}
   allowedHttpHookUrls: {grants: true, closed: true, risk: medium, effect: hooks can post there}
   httpHookAllowedEnvVars: {grants: true, closed: true, risk: medium, effect: hooks can send it}

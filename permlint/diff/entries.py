@@ -16,13 +16,13 @@ _AS_RULE = {"command": ("Bash", ""), "host": ("WebFetch", "domain:")}
 
 
 def list_edits(pair: Pair, name: str, listed: Mapping[str, Any]) -> Iterator[AccessEdit]:
-    paths: list[Keys] = [tuple(each.split(".")) for each in (name, listed.get("also")) if each]
+    keys: Keys = tuple(name.split("."))
     sides: dict[Version, Permissions] = {"head": pair.after, "base": pair.before}
-    is_set = {side: any(pair.holders(side, keys) for keys in paths) for side in sides}
+    is_set = {side: bool(pair.holders(side, keys)) for side in sides}
     if listed.get("closed") and is_set["base"] != is_set["head"]:
-        yield _opening(pair, name, paths[0], listed, opens=is_set["base"])
+        yield _opening(pair, name, keys, listed, opens=is_set["base"])
         return
-    entries = {side: _entries(pair, side, sides[side], paths) for side in sides}
+    entries = {side: _entries(pair, side, sides[side], keys) for side in sides}
     for side, opposite in OPPOSITE.items():
         own, other = entries[side], entries[opposite]
         if own.keys() <= other.keys() or ("moot" in listed and sides[opposite].setting(listed["moot"])):
@@ -47,15 +47,15 @@ def _opening(pair: Pair, name: str, keys: Keys, listed: Mapping[str, Any], opens
     )
 
 
-def _entries(pair: Pair, side: Version, permissions: Permissions, paths: list[Keys]) -> dict[str, Place]:
+def _entries(pair: Pair, side: Version, permissions: Permissions, keys: Keys) -> dict[str, Place]:
     """The entries in force as text, each with the place where it is written."""
     found: dict[str, Place] = {}
-    for keys in paths:
-        in_force = set(_members(permissions.setting(*map(str, keys))).values())
-        for file in pair.holders(side, keys):
-            for key, entry in _members(file.get(*keys)).items():
-                if entry in in_force:
-                    found.setdefault(entry, file.place.child(*keys, key))
+    in_force = set(_members(permissions.setting(*map(str, keys))).values())
+    for file in pair.holders(side, keys):
+        written = file.spelling(keys)
+        for key, entry in _members(file.get(*written)).items():
+            if entry in in_force:
+                found.setdefault(entry, file.place.child(*written, key))
     return found
 
 

@@ -41,7 +41,7 @@ class Pair:
         """The settings files in force that set a key, the one that prevails first."""
         project = self.projects[side]
         files = [*project.settings_files, *project.context]
-        holding = [file for file in files if not file.dropped and file.get(*keys) is not None]
+        holding = [file for file in files if not file.dropped and file.get(*file.spelling(keys)) is not None]
         return sorted(holding, key=lambda file: _HIGHEST_FIRST.index(file.scope))
 
     def place_of(self, keys: Keys) -> tuple[Place, Version]:
@@ -49,7 +49,7 @@ class Pair:
         for side in OPPOSITE:
             for file in self.holders(side, keys):
                 if side == "base" or self._is_in_force(file, keys):
-                    return file.place.child(*keys), side
+                    return file.place.child(*file.spelling(keys)), side
         side = "head" if self.new else "base"
         return self.projects[side].documents[0].place, side
 

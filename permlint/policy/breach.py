@@ -129,7 +129,7 @@ def _of_calls(config: Config, policy: Policy, wanted: Expectation, project: Proj
 def _with_grants(project: Project) -> Permissions:
     """A skill's or command's `allowed-tools` count while it runs."""
     own = project.permissions
-    granted = [rule for rule in project.rules if project.document(rule.place.file).kind != "settings"]
+    granted = [rule for rule in project.rules if project.permissions_for(rule) is not project.intended]
     return own.with_rules([*own.rules, *granted]) if granted else own
 
 

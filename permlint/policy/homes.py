@@ -8,6 +8,7 @@ from permlint.model.place import Keys, Place
 from permlint.report.locate import shown_path
 from permlint.settings.document import Document
 from permlint.settings.project import Project
+from permlint.settings.schema import aliases
 
 
 def main_settings(project: Project) -> Document | None:
@@ -29,11 +30,13 @@ def is_plugin(project: Project) -> bool:
 def place_of_setting(project: Project, keys: Keys) -> Place | None:
     """Where the value that won the merge is written, or else where it would go."""
     names = [str(key) for key in takewhile(lambda key: isinstance(key, str), keys)]  # merging moves items
+    names[:1] = [aliases().get(name, name) for name in names[:1]]
     merged = project.permissions.setting(*names)
     files = [each for each in (*project.documents, *project.context) if each.kind == "settings"]
-    setters = [file for file in files if names and not file.dropped and file.get(*names) is not None]
-    file = max(setters, key=lambda file: file.get(*names) == merged, default=main_settings(project))
-    return file.place.child(*names) if file else None
+    values = {file: file.get(*file.spelling(tuple(names))) for file in files if names and not file.dropped}
+    setters = [file for file, value in values.items() if value is not None]
+    file = max(setters, key=lambda file: values[file] == merged, default=main_settings(project))
+    return file.place.child(*file.spelling(tuple(names))) if file else None
 
 
 def without_settings(project: Project) -> str:

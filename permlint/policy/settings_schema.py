@@ -12,6 +12,7 @@ from permlint.model import hook_matcher
 from permlint.model.place import Keys, Place
 from permlint.model.search import Undecided
 from permlint.report.wording import shorten
+from permlint.settings.schema import aliases
 
 _MOST_REFERENCES = 20_000  # followed in one validation: a few lines can nest them into billions
 _STANDARD = Draft202012Validator.VALIDATORS
@@ -43,6 +44,7 @@ def faults_of(schema: Any, top: Place) -> Iterator[tuple[Place, str]]:
 def shortfalls(schema: Any, settings: Mapping[str, Any]) -> list[Shortfall]:
     if isinstance(schema, dict):  # `$schema` would bring back the standard keywords
         schema = {key: value for key, value in schema.items() if key != "$schema"}
+    settings = _as_named_in(schema, settings)
     references = count()
 
     def reference(*arguments: Any) -> Any:
@@ -62,6 +64,20 @@ def shortfalls(schema: Any, settings: Mapping[str, Any]) -> list[Shortfall]:
     except RecursionError:
         raise Undecided from None
     return list({found[:2]: found for error in errors for found in _shortfalls(error)}.values())
+
+
+def _as_named_in(schema: Any, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Merged settings hold no alias, but a schema may call a key by one."""
+    named = {
+        name
+        for _, part in _parts(schema, ())
+        for name in (*part.get("properties", ()), *part.get("required", ()))
+    }
+    result = dict(settings)
+    for alias, name in aliases().items():
+        if alias in named and name in settings:
+            result[alias] = settings[name] if name in named else result.pop(name)
+    return result
 
 
 def dotted(keys: Keys) -> str:

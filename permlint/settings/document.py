@@ -74,6 +74,13 @@ class Document:
     def get(self, *keys: str | int) -> Any:
         return values.at(self.value, keys)
 
+    def spelling(self, keys: Keys) -> Keys:
+        """A key path as this file writes it, which may start with an alias."""
+        for alias, name in schema.aliases().items():
+            if keys[:1] == (name,) and self.get(name) is None and self.get(alias) is not None:
+                return (alias, *keys[1:])
+        return keys
+
     @cached_property
     def tree(self) -> Node:
         return read_tree(self.text)

@@ -6,7 +6,7 @@ from typing import Any
 from permlint.model.rule import KINDS, Rule
 from permlint.settings import schema
 from permlint.settings.document import Document
-from permlint.settings.values import replacing, without
+from permlint.settings.values import at, replacing, without
 
 _LOWEST_FIRST = ("user", "project", "local", "managed")
 _MODE = ("permissions", "defaultMode")
@@ -36,6 +36,9 @@ def _honoured(document: Document) -> dict[str, Any]:
     settings: dict[str, Any] = without(document.value, [*document.skipped, *ignored])
     for keys, value in document.stand_ins.items():
         settings = replacing(settings, keys, value)
+    for alias, name in schema.aliases().items():
+        if alias in settings:
+            settings = {**without(settings, [(alias,)]), name: at(settings, document.spelling((name,)))}
     return settings
 
 

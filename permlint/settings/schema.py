@@ -1,6 +1,7 @@
 """What `schemas/settings.schema.json` says about each key. docs/files.md explains the annotations."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from permlint import data
@@ -29,6 +30,12 @@ class Setting(NamedTuple):
 def root() -> Schema:
     schema: Schema = data.load(SCHEMA)
     return schema
+
+
+@cache
+def aliases() -> dict[str, str]:
+    """The top-level keys that are another name for a key, each with that key."""
+    return {name: key["x-alias-of"] for name, key in root()["properties"].items() if "x-alias-of" in key}
 
 
 def resolve(schema: Schema, value: Any = None) -> Schema:
