@@ -26,6 +26,10 @@ _CAUSES: dict[Fault, tuple[str, str]] = {
     "search-wildcard": ("WebSearch takes no wildcards", ""),
     "not-a-domain": ("WebFetch rules take `domain:` and a host name", "write `WebFetch(domain:example.com)`"),
 }
+_STAR_OUTSIDE_BRACKETS = (
+    "a tool's name takes no wildcard in an allow, and a pattern belongs in brackets",
+    "write it as `Tool` or `Tool(pattern)`",
+)
 
 
 @check(
@@ -45,6 +49,8 @@ def malformed_rule(project: Project) -> Iterator[Finding]:
         for rule in document.rules:
             if rule.fault:
                 cause, help = _CAUSES[rule.fault]
+                if rule.fault == "name-wildcard" and not rule.tool.lower().startswith(("mcp", "*")):
+                    cause, help = _STAR_OUTSIDE_BRACKETS
                 meant, sure = _repair(rule)
                 meant = [text for text in meant if not parse_rule(text, rule.kind).fault]
                 level: Level | None = "warning" if rule.fault == "empty" else None

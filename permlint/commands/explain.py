@@ -1,7 +1,9 @@
 """Show how Claude Code decides a call, without running it. With no CALL, show the rules in force."""
 
 import argparse
+import os
 import sys
+from collections.abc import Iterator
 
 from permlint.commands.options import add_context_options, context_of, new_parser
 from permlint.errors import PermlintError
@@ -10,10 +12,14 @@ from permlint.explain.calls import hook_call, typed_call
 from permlint.explain.text import answer_text, overview_text
 from permlint.model.permissions import MODES
 from permlint.report.json import dump
-from permlint.report.terminal import wants_colour
+from permlint.report.locate import shown_path
+from permlint.report.terminal import printable, wants_colour
+from permlint.settings import layout
 from permlint.settings.discover import project_at
+from permlint.settings.project import Project
 lazy from permlint.explain.overview import overview
 
+_LONGEST_LINE = 2 << 20
 _EXAMPLES = """examples:
   permlint explain 'npm test && git push -f'
   permlint explain 'Read(.env)'
@@ -25,7 +31,8 @@ exit status: 0 whatever the decision, 2 bad usage or unreadable settings"""
 
 def main(argv: list[str]) -> int:
     arguments = _arguments(argv)
-    explainer = Explainer(project_at(arguments.project, context_of(arguments)), arguments.mode)
+    project = project_at(arguments.project, context_of(arguments))
+    explainer = Explainer(project, arguments.mode)
     as_json = arguments.format == "json"
     if arguments.stdin:
         _answer_lines(explainer, as_json)
@@ -41,9 +48,18 @@ def main(argv: list[str]) -> int:
         sys.stdout.write(
             dump(policy, 2) + "\n" if as_json else overview_text(policy, wants_colour(sys.stdout))
         )
-    if not explainer.files and not as_json:
+    if unread := _unread_user_settings(project):
+        print(printable(f"permlint: {unread} was not read; add --machine to count it"), file=sys.stderr)
+    elif not explainer.files and not as_json:
         print("permlint: this folder has no settings; see --project and --machine", file=sys.stderr)
     return 0
+
+
+def _unread_user_settings(project: Project) -> str | None:
+    path = os.path.join(layout.user_folder(), layout.SETTINGS)
+    files = (*project.settings_files, *project.context)
+    is_read = any(file.scope == "user" or file.path == path for file in files)
+    return shown_path(path) if not is_read and os.path.isfile(path) else None
 
 
 def _arguments(argv: list[str]) -> argparse.Namespace:
@@ -65,15 +81,25 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
 
 
 def _answer_lines(explainer: Explainer, as_json: bool) -> None:
-    for number, line in enumerate(sys.stdin.buffer, start=1):
-        if not line.strip():
+    for number, line in enumerate(_lines(), start=1):
+        if line is not None and not line.strip():
             continue
         try:
+            if line is None:
+                raise PermlintError(f"it is longer than {_LONGEST_LINE >> 20} MB")
             _show(explainer.answer(hook_call(line)), as_json)
         except PermlintError as error:
             message = f"line {number}: {error}"
             print(dump({"error": message, "line": number}) if as_json else f"error: {message}")
         sys.stdout.flush()  # the caller may wait for this answer before it asks again
+
+
+def _lines() -> Iterator[bytes | None]:
+    """The lines of standard input, with None for one that is too long. That one is never held whole."""
+    while line := sys.stdin.buffer.readline(_LONGEST_LINE + 1):
+        yield line if len(line.removesuffix(b"\n")) <= _LONGEST_LINE else None
+        while len(line) > _LONGEST_LINE and not line.endswith(b"\n"):
+            line = sys.stdin.buffer.readline(_LONGEST_LINE + 1)
 
 
 def _show(answer: Answer, as_json: bool) -> None:

@@ -13,7 +13,7 @@ from permlint.phrases import count
 from permlint.policy.config import Config
 from permlint.policy.loader import is_file_name, load_config, load_preset, preset_names
 from permlint.policy.setup import read_if_present
-from permlint.policy.sync import Choice, Sync
+from permlint.policy.sync import Choice, Sync, unasked_choice
 from permlint.report.locate import shown_path
 from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
 from permlint.settings.writer import write
@@ -25,7 +25,8 @@ _EPILOG = """examples:
   permlint sync work-loss .claude/settings.json
   permlint sync .permlint.yaml . --extras remove --diff
 
-exit status: 0 done, 1 --check or --diff found a change, 2 bad usage or input"""
+exit status: 0 done, 1 --check or --diff found a change, or Claude Code drops
+the file, 2 bad usage or input"""
 
 
 def main(argv: list[str]) -> int:
@@ -49,13 +50,16 @@ def main(argv: list[str]) -> int:
     if not (arguments.diff and changes):
         _summarise(sync, arguments.policy, (kept, removed, adopted), is_trial)
     # A check that fails, or that has no extras to doubt, need not wait for the proofs.
-    warnings = [] if arguments.check and (changes or not kept) else list(sync.warnings(result))
+    is_settled = arguments.check and (changes or not kept) and not result.dropped
+    warnings = [] if is_settled else list(sync.warnings(result))
+    if arguments.extras == "remove" and kept:
+        warnings.append("deny and ask rules are removed only one by one; use --extras ask")
     if arguments.extras == "adopt":
         warnings += (f"`{rule.text}` holds a secret, so it was not adopted" for rule in kept)
     for warning in warnings:
         lines = wrap(mask(warning), columns(), "warning: ", "  ")
         print("\n".join(lines), file=sys.stderr)
-    return int(is_trial and bool(changes))
+    return int(result.dropped or (is_trial and bool(changes)))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -66,8 +70,8 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--extras",
         choices=("keep", "remove", "adopt", "ask"),
-        help="for rules that the policy lacks: leave them, delete them, write them into the policy file, "
-        "or decide one by one (default: ask in a terminal, else keep)",
+        help="for rules that the policy lacks: leave them, delete the allows, write them into the "
+        "policy file, or decide one by one (default: ask in a terminal, else keep)",
     )
     add("--check", action="store_true", help="say what would change, and write nothing")
     add("--diff", action="store_true", help="print the change as a diff, and write nothing")
@@ -95,14 +99,14 @@ def _choices(sync: Sync, extras: str | None, is_trial: bool) -> dict[Rule, str]:
     if sync.extras and not is_trial and (extras == "ask" or (extras is None and in_terminal)):
         adviser = sync.adviser(sync.result())
         return dict(ask_about([(rule, adviser.advice(rule), options_for(rule)) for rule in sync.extras]))
-    return {rule: extras if extras and extras in options_for(rule) else "keep" for rule in sync.extras}
+    return {rule: unasked_choice(rule, extras, options_for(rule)) or "keep" for rule in sync.extras}
 
 
 def _summarise(sync: Sync, policy: str, extras: Sequence[Sequence[Rule]], is_trial: bool) -> None:
     kept, removed, adopted = extras
     target, colour = shown_path(sync.target.path), wants_colour(sys.stdout)
     moved = sync.moved(removed)
-    if not (sync.missing or moved or removed or adopted):
+    if not (sync.missing or moved or removed or adopted or sync.target.dropped):
         print(printable(f"{target} is already in sync with {policy}"))
     sections = (
         (sync.missing, "+", "green", "Would add" if is_trial else "Added", f"to {target}"),

@@ -8,7 +8,7 @@ from permlint.knowledge.secrets import mask
 from permlint.model.rule import Rule
 from permlint.phrases import count
 from permlint.policy.advice import Advice
-from permlint.policy.sync import Choice
+from permlint.policy.sync import Choice, unasked_choice
 from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
 
 Question = tuple[Rule, Advice, tuple[Choice, ...]]
@@ -18,18 +18,19 @@ def ask_about(questions: Sequence[Question]) -> Iterator[tuple[Rule, Choice]]:
     """Where the input ends, the remaining rules are kept."""
     colour = wants_colour(sys.stdout)
     print(f"The file has {count(len(questions), 'rule')} that the policy lacks.")
-    print("Enter takes the recommendation. A capital letter answers for all that are left.")
+    print("Enter takes the recommendation. A capital letter answers for all that are left,")
+    print("but each deny or ask rule is removed only by an answer of its own.")
     for_all: Choice | None = None
     for number, (rule, advice, options) in enumerate(questions, 1):
-        choice = for_all
+        choice = for_all and unasked_choice(rule, for_all, options)
         if choice is None:
             recommended = advice.choice if advice.choice in options else "keep"
             title = printable(mask(f"{rule.kind} {rule.text}"))
             print(f"\n{number}/{len(questions)} {paint(title, 'bold', colour)}")
             print("\n".join(wrap(mask(f"recommended: {recommended} ({advice.reason})"), columns(), "  ")))
             choice, is_for_all = _answer(options, recommended)
-            for_all = choice if is_for_all else None
-        yield rule, choice if choice in options else "keep"
+            for_all = choice if is_for_all else for_all
+        yield rule, choice
     print()
 
 

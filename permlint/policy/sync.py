@@ -22,6 +22,13 @@ lazy from permlint.policy.advice import Adviser
 Choice = Literal["keep", "remove", "adopt"]
 
 
+def unasked_choice(rule: Rule, for_all: str | None, options: Sequence[Choice]) -> Choice | None:
+    """What one answer for all extras means for this one. None if only a person may say: a guard would go."""
+    if for_all == "remove" and rule.is_guard:
+        return None
+    return next((option for option in options if option == for_all), "keep")
+
+
 class Sync:
     def __init__(self, config: Config, target: str) -> None:
         """`target` is a settings file, which need not exist, or the folder that it is in or belongs under."""

@@ -163,3 +163,12 @@ def test_compound_rules(root, lists, levels):
 def test_a_pasted_character(tmp_path, pasted, plain):
     [found] = lint(tmp_path, rules(deny=[pasted]), "unmatchable-pattern")
     assert (found["severity"], found["help"]) == ("error", f"write `{plain}`")
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"), [("Bash:*", "Bash"), ("Read*", "Read"), ("Bash:git *", "Bash(git *)")]
+)
+def test_a_star_after_a_built_in_tool_is_not_about_mcp(root, text, meant):
+    [found] = lint(root, {".claude/settings.json": {"permissions": {"allow": [text]}}})
+    assert "mcp" not in found["message"].lower()
+    assert found["help"] == f"write `{meant}`"

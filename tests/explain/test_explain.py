@@ -237,3 +237,21 @@ def test_a_secret_is_masked_in_the_part_that_does_not_mark_it(root, style):
     run = permlint("explain", "--format", style, "echo hunter2abc | docker login --password-stdin")
     assert "docker login" in run.out
     assert "hunter2abc" not in run.out
+
+
+def test_user_settings_that_were_not_read_are_named(root, home):
+    permit(root, allow=["Bash(make)"])
+    assert permlint("explain", "make").err == ""
+    lay_out(root, {"~/.claude/settings.json": {"permissions": {"deny": ["Bash(make)"]}}})
+    note = "permlint: ~/.claude/settings.json was not read; add --machine to count it\n"
+    assert permlint("explain", "make").err == permlint("explain", "--format", "json", "make").err == note
+    assert permlint("explain", "--user-settings", home / ".claude/settings.json", "make").err == ""
+    assert permlint("explain", "--project", home, "make").err == ""
+
+
+def test_a_line_that_is_too_long_is_refused_and_the_next_is_answered(root, monkeypatch):
+    lines = b"x" * (5 << 20) + b'\n{"tool_name": "Bash", "tool_input": {"command": "ls"}}\n'
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(lines)))
+    refused, answered = map(json.loads, permlint("explain", "--stdin", "--format", "json").out.splitlines())
+    assert refused == {"error": "line 1: it is longer than 2 MB", "line": 1}
+    assert answered["decision"] == "allow"

@@ -78,7 +78,7 @@ def test_the_files_formatting_survives(root):
 
 def test_extras_can_be_removed_while_rules_are_added(root, sync):
     sync({"allow": ["Bash(make)", "Bash(make)"], "ask": ["WebFetch"]}, "--extras", "remove")
-    assert lists(root) == {"allow": ["Bash(npm test *)"], "ask": [], "deny": ["Read(.env)"]}
+    assert lists(root) == {"allow": ["Bash(npm test *)"], "ask": ["WebFetch"], "deny": ["Read(.env)"]}
 
 
 def test_adopting_keeps_the_policys_comments(root, sync):
@@ -168,6 +168,24 @@ def test_asking_one_by_one(root, sync, monkeypatch, answers, left, adopted):
     assert "recommended: remove" in run.out
     assert lists(root) == with_allows(*left)
     assert ("git status" in (root / POLICY).read_text()) == adopted
+
+
+@pytest.mark.parametrize(
+    ("answers", "left"), [("R\n", ["WebFetch", "WebSearch"]), ("R\nR\nk\n", ["WebSearch"])]
+)
+def test_a_guard_is_removed_only_by_an_answer_of_its_own(root, sync, monkeypatch, answers, left):
+    monkeypatch.setattr("sys.stdin", io.StringIO(answers))
+    extras = {"deny": ["Read(.env)", "Bash(sudo *)"], "ask": ["WebFetch", "WebSearch"]}
+    sync({**with_allows("Bash(make)"), **extras}, "--extras", "ask")
+    assert lists(root) == {**IN_SYNC, **extras, "ask": left}
+
+
+@pytest.mark.parametrize("options", [[], ["--check"], ["--diff"]])
+def test_a_file_that_is_dropped_is_not_in_sync(root, options):
+    lay_out(root, {POLICY: LISTS, SETTINGS: {"model": 3, "permissions": IN_SYNC}})
+    run = permlint("sync", POLICY, ".", *options)
+    assert (run.status, run.out) == (1, "")
+    assert "drops this file" in run.err
 
 
 def test_quitting_writes_nothing(root, sync, monkeypatch):
