@@ -11,6 +11,7 @@ from permlint import data
 MASK = "•"  # not `*`, which would turn a masked rule into a wider one
 _CLOSING = " \t\r\n\\*:,)}]"  # the syntax around a value, such as the `:*)` that ends a rule
 _NEARBY = 200
+_PIECES_PER_CHARACTER = 0.3  # about 0.2 in camel case, and 0.45 in random text
 
 
 class Secret(NamedTuple):
@@ -45,7 +46,8 @@ def find(text: str) -> Sequence[Secret]:
     for secret in sorted(_candidates(text), key=lambda found: found.start):
         if secrets and secret.start < secrets[-1].end:
             first = secrets.pop()
-            secret = first._replace(end=max(first.end, secret.end), certain=first.certain or secret.certain)
+            surest = secret if secret.certain and not first.certain else first
+            secret = surest._replace(start=first.start, end=max(first.end, secret.end))
         secrets.append(secret)
     return secrets
 
@@ -57,12 +59,29 @@ def _candidates(text: str) -> Iterator[Secret]:
         for match in _regex(shape["pattern"]).finditer(text, *stretch):
             written = match[match.lastindex or 0]
             value = written.rstrip(_CLOSING)
-            if value and not _regex(_knowledge()["stand_in"]).search(value):
+            if value and _fits(value, shape):
                 start = match.start(match.lastindex or 0)
                 nearby = text[max(0, start - _NEARBY) : start + _NEARBY]
                 yield Secret(
                     start, start + len(value), shape["kind"], _is_real(value, shape["grade"], nearby)
                 )
+
+
+def _fits(value: str, shape: Any) -> bool:
+    if shape["grade"] == "jumble" and not _is_jumbled(value):
+        return False
+    if "values" in shape and not _regex(shape["values"]).match(value):
+        return False
+    return not _regex(_knowledge()["stand_in"]).search(value)
+
+
+def _is_jumbled(value: str) -> bool:
+    """Names fall into words and numbers. Random letters and digits give pieces of two or so."""
+    if value.islower() or value.isupper():  # hashes and ids
+        return False
+    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", value)
+    separators = len(value) - sum(map(len, pieces))
+    return len(pieces) - separators > len(value) * _PIECES_PER_CHARACTER
 
 
 def _suspects(text: str) -> list[tuple[int, int, int]]:
@@ -76,12 +95,12 @@ def _suspects(text: str) -> list[tuple[int, int, int]]:
             end = -1 if is_multiline else text.find("\n", at)
             end = len(text) if end < 0 else end
             found.add((number, text.rfind("\n", 0, at) + 1, end))
-            at = lowered.find(trigger, end)
+            at = lowered.find(trigger, end + 1)
     return sorted(found)
 
 
 def _is_real(value: str, grade: str, nearby: str) -> bool:
-    if _regex(_knowledge()["made_up"]).search(value):
+    if grade in ("hint", "jumble") or _regex(_knowledge()["made_up"]).search(value):
         return False
     if value.startswith("eyJ"):
         return not _is_public_jwt(value)

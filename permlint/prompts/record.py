@@ -2,11 +2,11 @@
 
 import json
 import os
-import re
 import sys
 import time
 
 from permlint.knowledge.secrets import MASK, mask
+from permlint.prompts.contents import without_contents
 
 # The inputs that say what a call is about. Every other input may hold the content of a file.
 _SUBJECTS = ("command", "file_path", "notebook_path", "path", "url", "skill", "subagent_type")
@@ -35,7 +35,7 @@ def _entry(payload: dict[str, object]) -> dict[str, str | None]:
         "timestamp": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "session_id": _stored(payload.get("session_id")),
         "tool_name": _stored(tool),
-        "command": _stored(subject and _without_heredocs(subject)),
+        "command": _stored(without_contents(subject) if subject and "command" in inputs else subject),
         "cwd": _stored(payload.get("cwd")),
     }
 
@@ -45,22 +45,6 @@ def _stored(value: object) -> str | None:
         return None
     text = mask(value)
     return text if len(text) <= _LONGEST else text[:_LONGEST] + MASK * 3
-
-
-def _without_heredocs(command: str) -> str:
-    """A here-document is the content of a file. Its delimiters stay, so that the command still parses."""
-    if "<<" not in command:
-        return command
-    kept: list[str] = []
-    awaited: list[str] = []  # the delimiters to come, the next one last
-    for line in command.split("\n"):
-        if not awaited:
-            openers = re.findall(r"""(?<!<)<<-?[ \t]*("[^"]*"|'[^']*'|[^\s<>|&;()]+)""", line)
-            awaited = [re.sub(r"""["'\\]""", "", word) for word in reversed(openers)]
-            kept.append(line)
-        elif line.lstrip("\t") == awaited[-1]:
-            kept.append(awaited.pop())
-    return "\n".join(kept)
 
 
 def _append(path: str, line: bytes) -> None:

@@ -4,6 +4,7 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import lint, permlint
 
 from permlint import data
 from permlint.knowledge.secrets import MASK, find, mask
@@ -46,6 +47,27 @@ WITH_TOKEN = [
     "aws configure set aws_secret_access_key §",
     '"API_KEY": "§",',
     "  client_secret: §",
+    '"AWS_BEARER_TOKEN_BEDROCK": "§"',
+    "API_KEY_OPENAI=§ make",
+    "STRIPE_SECRET_KEY_LIVE_EU=§ make",
+    '"apiKeyHelper": "echo §"',
+    """"apiKeyHelper": "printf '%s' '§'\"""",
+    "gh secret set DEPLOY --body §",
+    'gh secret set DEPLOY -R a/b -b "§"',
+    'echo "§" | npx wrangler secret put DEPLOY',
+    "wrangler secret put DEPLOY <<< §",
+    "wrangler secret put DEPLOY §",
+    "printf § | vercel env add DEPLOY production",
+    "echo § | gh auth login --with-token",
+    "fly secrets set DEPLOY=§",
+    "kubectl create secret generic a --from-literal=deploy=§",
+    "aws secretsmanager create-secret --name a --secret-string §",
+    "az keyvault secret set --name a --value §",
+    "ngrok config add-authtoken §",
+    "vault login §",
+    'curl -H "DD-APPLICATION-KEY: §"',
+    'curl -H "X-RapidAPI-Key: §"',
+    'curl -H "X-Honeycomb-Auth: §"',
     "-----BEGIN RSA PRIVATE" + " KEY-----\n§\n-----END RSA PRIVATE KEY-----",
 ]
 WITH_PASSWORD = [
@@ -57,6 +79,14 @@ WITH_PASSWORD = [
     "Bash(PGPASSWORD=§ psql:*)",
     "Bash(DB_PASS='§' make)",
     "MYSQL_PWD=§ mysql",
+    "DB_PASSWORD_RO=§ make",
+    '"DB_PASS_REPLICA": "§"',
+    "keytool -list -storepass §",
+    "openssl pkcs12 -passin pass:§",
+    "ldapsearch -x -w §",
+    "unzip -P § a.zip",
+    "htpasswd -b users me §",
+    "smbclient //host/share -U me%§",
     "mysql -u root -p§ app",
     "mysqldump -p'§'",
     "sshpass -p '§' ssh host",
@@ -77,6 +107,23 @@ LEAKS = [
     *((f"Bash(echo {token})", token) for token in ISSUED),
     *((text.replace("§", RANDOM), RANDOM) for text in WITH_TOKEN),
     *((text.replace("§", PASSWORD), PASSWORD) for text in WITH_PASSWORD),
+    *(
+        (text.replace("§", password), password)
+        for text in ("PGPASSWORD='§' psql", '"DB_PASSWORD": "§"', "curl -u 'dev:§'", "mysql -p'§'")
+        for password in (
+            "$uperS3cret9x",
+            "$unshine1",
+            "a$(b9Xk2",
+            "@k9Qz2x!",
+            "[!k9Qz2x",
+            "Xk9$ABCq2",
+            "pa$$W0RD7x",
+            "[k9Qz2x]7",
+            "kx[9fQ2z",
+            "*k9Qz2xw",
+            "k9*Qz2xw",
+        )
+    ),
 ]
 
 
@@ -126,6 +173,20 @@ def test_a_secret_is_masked_in_json_source(text, secret):
         "task-runner-configuration-for-2024",
         "this rule holds a password: move it",
         "unguarded-secret: off",
+        'PGPASSWORD="$db_password" psql',
+        "PGPASSWORD='*' psql",
+        '"API_KEY": "[your key]"',
+        '"apiKeyHelper": "echo $ANTHROPIC_KEY"',
+        '"CLAUDE_CODE_API_KEY_HELPER_TTL_MS": "3600000"',
+        "DB_PASSWORD_FILE=secrets/db1.txt",
+        "PASSWORD_HASHER=argon2id",
+        "PASSWORD_MAX_AGE=7776000",
+        "SECRET_MANAGER_PROJECT=acme2024production",
+        'gh secret set DEPLOY --body "$VALUE"',
+        "wrangler secret put DEPLOY --env staging2",
+        "git show 9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "mcp__claude_ai_Atlassian__getJiraIssueTypeMetaWithFields",
+        "Read(src/components/OAuth2LoginFormV2/UserAPIClient.tsx)",
     ],
 )
 def test_what_only_stands_for_a_secret_stays_readable(text):
@@ -136,6 +197,12 @@ def test_what_only_stands_for_a_secret_stays_readable(text):
     "text",
     [
         "PGPASSWORD=postgres psql",
+        "PGPASSWORD='$ecret' psql",
+        "db_password_ro=sunshine",
+        f"SSH_KEY_FINGERPRINT={RANDOM}",
+        f"./deploy.sh {RANDOM}",
+        f"./deploy.sh {RANDOM[:15]}/{RANDOM[15:30]}+a==",
+        "DATADOG=" + "9fceb02d0ae598e9" * 2,
         "psql postgres://shop:shop@db/shop",
         "psql postgres://shop:shop2024@localhost/shop",
         "mysql -uroot -proot",
@@ -171,3 +238,19 @@ def test_masking_keeps_the_layout_and_settles_at_once(text):
 def test_a_command_that_is_continued_on_the_next_line():
     password = "Zq81" + "vKw03x"
     assert password not in mask(f"curl -X POST \\\n  -u deploy:{password} \\\n  https://example.com")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"env": {"AWS_BEARER_TOKEN_BEDROCK": RANDOM}},
+        {"env": {"DB_PASSWORD_RO": "k9$QZX2[w*x"}},
+        {"apiKeyHelper": f'echo "{RANDOM[:14]}"'},
+        {"permissions": {"allow": [f'Bash(gh secret set A --body "{RANDOM[:14]}")']}},
+    ],
+)
+def test_a_lint_reports_it_and_no_command_shows_it(root, settings):
+    [found] = lint(root, {".claude/settings.json": settings, "none.json": {}}, "secret-in-settings")
+    shown = [found, permlint("--pedantic"), permlint("explain"), permlint("diff", "none.json", found["path"])]
+    assert RANDOM[:14] not in str(shown)
+    assert "QZX2" not in str(shown)

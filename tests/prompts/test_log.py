@@ -57,8 +57,23 @@ def test_one_line_for_each_prompt(record, log):
         (payload(command="cat <<EOF\ntext with no end"), "cat <<EOF"),
         (payload(command="wc <<< a\nmake"), "wc <<< a\nmake"),
         (payload(command="x" * 5000), "x" * 4000 + "•••"),
+        *(
+            (payload(command=command), stored or command)
+            for command, stored in [
+                ('echo "a text; b" > a && make', "echo ••• > a && make"),
+                ("printf '%s\\n' text>>a", "printf ••• •••>>a"),
+                ("echo > a text", "echo > a •••"),
+                ("echo 'a\ntext' | sudo tee a", "echo ••• | sudo tee a"),
+                ("{ echo text; date; } > a", "{ echo •••; date; } > a"),
+                ("cat > a <<< text", "cat > a <<< •••"),
+                ("sh -c 'echo text > a'", "sh -c •••"),
+                ("""python -c 'open("a", "w").write("text")'""", "python -c •••"),
+                ("Set-Content a -Value 'text'", "Set-Content a -Value •••"),
+                ('echo "a > b" && make 2>&1 >/dev/null', None),
+            ]
+        ),
     ],
-    ids=range(10),
+    ids=range(20),
 )
 def test_neither_secrets_nor_contents_are_stored(record, log, data, stored):
     record(data)
