@@ -7,6 +7,11 @@ def is_within(path: str, folder: str) -> bool:
     return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
 
+def are_nested(*paths: str) -> bool:
+    shorter, longer = sorted(map(os.path.abspath, paths), key=len)
+    return is_within(longer, shorter)
+
+
 def is_repository(folder: str) -> bool:
     return os.path.lexists(os.path.join(folder, ".git"))
 

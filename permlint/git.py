@@ -35,7 +35,8 @@ def git(folder: str, *arguments: str, online: bool = False) -> bytes:
     if process.returncode:
         lines = os.fsdecode(complaint).splitlines() or ["no reason given"]
         cause = next((line for line in lines if line.startswith("fatal: ")), lines[0])
-        raise GitError(f"git {arguments[0]} failed: {cause.removeprefix('fatal: ')}")
+        command = next(word for word in arguments if not word.startswith("-"))
+        raise GitError(f"git {command} failed: {cause.removeprefix('fatal: ')}")
     return output
 
 
@@ -44,6 +45,7 @@ def start(folder: str, *arguments: str, online: bool = False, quiet: bool = Fals
     settings = _SETTINGS if online else _SETTINGS + _OFFLINE_SETTINGS
     options = [word for setting in settings for word in ("-c", setting)]
     variables = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
+    variables["LC_ALL"] = "C"  # its messages are read
     return subprocess.Popen(
         [_program(), *options, "--literal-pathspecs", "-C", folder, *arguments],
         stdin=subprocess.PIPE,

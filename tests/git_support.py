@@ -9,6 +9,7 @@ _SETTINGS = [
     "user.email=test@example.com",
     "init.defaultBranch=main",
     "commit.gpgSign=false",
+    "protocol.file.allow=always",
 ]
 
 
@@ -28,3 +29,14 @@ def commit(folder, files):
     git(folder, "add", "--all")
     git(folder, "commit", "--allow-empty", "--message", "Change")
     return git(folder, "rev-parse", "HEAD")
+
+
+def add_submodule(folder, origin, path):
+    git(folder, "submodule", "add", origin.as_uri(), path)
+    return commit(folder, {})
+
+
+def move_submodule(folder, path, revision):
+    git(folder / path, "fetch", "--no-recurse-submodules")
+    git(folder / path, "switch", "--detach", revision)
+    return commit(folder, {})

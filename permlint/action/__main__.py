@@ -15,6 +15,7 @@ from permlint.errors import PermlintError
 from permlint.folders import repository_of
 from permlint.knowledge.secrets import mask
 from permlint.linter import fails
+from permlint.phrases import count
 from permlint.report import formats
 from permlint.report.github import annotation
 from permlint.report.wording import summary_line
@@ -39,7 +40,7 @@ def main() -> int:
 
 
 def _verdict(found: Review, inputs: Inputs) -> dict[str, object]:
-    reasons = []
+    reasons = [f"{count(len(found.unread), 'path')} could not be read"] if found.unread else []
     if fails(found.report, inputs.fail_on):
         reasons.append(summary_line(found.report))
     if inputs.fail_on_widening and found.comparison is not None and found.comparison.fails:

@@ -1,12 +1,13 @@
 """Finds the commits that a run is compared with, and fetches those that the checkout lacks."""
 
 import os
-from base64 import b64encode
 from typing import NamedTuple
 
 from permlint.action.event import Event
-from permlint.diff.git import git, is_shallow
+from permlint.diff.git import is_shallow
+from permlint.diff.objects import Store
 from permlint.errors import PermlintError
+from permlint.git import git
 
 _HISTORY = 1000  # commits fetched to find where a branch began
 
@@ -16,32 +17,17 @@ class Base(NamedTuple):
     fork_point: str  # what the change started from
 
 
-def find_base(event: Event, named: str | None, token: str) -> Base | None:
+def find_base(event: Event, named: str | None) -> Base | None:
     """None when the event has no earlier state, as on a schedule or a first commit."""
-    _authorise(token)
+    if (wanted := named or event.base) is None:
+        return None
     parents = _parents()
     is_merge = event.head is not None and parents[1:] == [event.head]
     if event.name == "pull_request_target" and not is_merge and _commit("HEAD") != event.head:
         raise PermlintError("the checkout does not hold the pull request; run on `pull_request` instead")
     # GitHub merges onto the base branch as it is now, which can be newer than the event says.
-    wanted = named or (parents[0] if is_merge else event.base)
-    if wanted is None:
-        return None
-    tip = _obtain(wanted)
+    tip = _obtain(named or (parents[0] if is_merge else wanted))
     return Base(tip, _fork_point(tip) if event.is_branch and not (named or is_merge) else tip)
-
-
-def _authorise(token: str) -> None:
-    """Hand git the token, for GitHub's host only. Through the environment it reaches no file or log."""
-    key = f"http.{os.environ['GITHUB_SERVER_URL']}/.extraheader"
-    header = "Authorization: basic " + b64encode(f"x-access-token:{token}".encode()).decode()
-    start = int(os.environ.get("GIT_CONFIG_COUNT", 0))
-    # The empty value drops the header that the checkout may have left.
-    for index, value in enumerate(("", header) if token else (), start):
-        os.environ[f"GIT_CONFIG_KEY_{index}"] = key
-        os.environ[f"GIT_CONFIG_VALUE_{index}"] = value
-        os.environ["GIT_CONFIG_COUNT"] = str(index + 1)
-    os.environ["GIT_TERMINAL_PROMPT"] = "0"
 
 
 def _parents() -> list[str]:
@@ -69,18 +55,8 @@ def _fork_point(tip: str) -> str:
 
 
 def _fetch(depth: int, *names: str) -> None:
-    limit = [f"--depth={depth}"] if is_shallow() else []  # a depth would cut a full clone short
-    _git(
-        "fetch",
-        "--quiet",
-        "--no-tags",
-        "--no-filter",
-        "--no-recurse-submodules",
-        *limit,
-        "--",
-        "origin",
-        *names,
-    )
+    """A partial clone keeps its filter: the few files that matter are fetched as they are read."""
+    Store(os.curdir, online=True).fetch(depth, *names)
 
 
 def _commit(name: str) -> str | None:

@@ -14,6 +14,7 @@ from permlint.report.identity import RepositoryPaths
 def annotations(review: Review, fail_on_widening: bool) -> Iterator[str]:
     """GitHub shows only the first ten of each level, so what this change brought goes first."""
     paths = RepositoryPaths()
+    yield from (annotation("error", problem, title="permlint") for problem in review.unread)
     yield from (annotation("note", remark, title="permlint") for remark in review.remarks)
     yield from (finding_annotation(result, paths) for result in review.new)
     if review.comparison is not None:

@@ -2,17 +2,21 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from permlint.action.base import find_base
+from permlint.action.credentials import authorise, trust_checkout
 from permlint.action.event import Event
 from permlint.action.inputs import Inputs
 from permlint.diff.change import Comparison
 from permlint.diff.compare import compare
-from permlint.diff.git import Revision
-from permlint.diff.sides import revision_side, work_tree_side
-from permlint.folders import is_within, repository_of
+from permlint.diff.configs import Configs
+from permlint.diff.sides import Side, tree_side
+from permlint.diff.trees import Revision, Tree, WorkTree
+from permlint.folders import are_nested, is_within, repository_of
+from permlint.knowledge.secrets import mask
 from permlint.linter import Options, Outcome, lint_paths, lint_projects, report_of
 from permlint.policy.setup import read_if_present
 from permlint.report.locate import shown_path
@@ -26,13 +30,14 @@ class Review(NamedTuple):
     old: list[Result]
     comparison: Comparison | None
     remarks: list[str]
+    unread: Sequence[str] = ()  # each fails the step
 
 
 class BaseFiles:
     """Reads permlint's own files from the base, so that a pull request cannot switch off its check."""
 
-    def __init__(self, revision: Revision) -> None:
-        self._revision = revision
+    def __init__(self, revision: Tree, read_head: Callable[[str], bytes | None]) -> None:
+        self._revision, self._read_head = revision, read_head
         self._root = repository_of(os.getcwd()) or os.getcwd()
         self._seen: dict[str, bytes | None] = {}
 
@@ -45,11 +50,11 @@ class BaseFiles:
     def named(self, name: str | None) -> str | None:
         """The name of a file, unless the pull request is what adds it."""
         path = name and os.path.abspath(name)
-        return None if path and self.read(path) is None and os.path.lexists(path) else name
+        return None if path and self.read(path) is None and self._read_head(path) is not None else name
 
     def remarks(self) -> Iterator[str]:
         for path, content in self._seen.items():
-            if _lines(content) != _lines(read_if_present(path)):
+            if _lines(content) != _lines(self._read_head(path)):
                 state = (
                     "is not in the base" if content is None else "differs from the base, whose version counts"
                 )
@@ -60,40 +65,83 @@ def review(inputs: Inputs, event: Event) -> Review:
     options = Options(
         pedantic=inputs.pedantic or inputs.fail_on == "note", config=inputs.config, baseline=inputs.baseline
     )
-    base = find_base(event, inputs.base, inputs.token)
-    if base is None:
+    trust_checkout()
+    authorise(inputs.token)
+    base = find_base(event, inputs.base)
+    if base is None and repository_of(os.getcwd()) is None:
         report = report_of(lint_paths(inputs.paths, options), documented=True)
-        is_first_commit = event.name == "push"
-        changes = compare({}, work_tree_side(inputs.paths)) if is_first_commit else None
-        return Review(report, report.results, [], changes, [])
-    with Revision(base.fork_point) as start, Revision(base.tip) as tip:
-        if not event.is_proposal or inputs.config_from == "head":
-            return _against(start, inputs.paths, options)
-        files = BaseFiles(tip)
-        options = options._replace(
-            config=files.named(inputs.config), baseline=files.named(inputs.baseline), read=files.read
-        )
-        return _against(start, inputs.paths, options)._replace(remarks=list(files.remarks()))
+        return Review(report, report.results, [], None, [])
+    with WorkTree(online=True) as checkout:
+        options = options._replace(read=partial(_read_checked_out, checkout))
+        if base is None:
+            return _alone(checkout, inputs.paths, options, is_first_commit=event.name == "push")
+        with Revision(base.fork_point, online=True) as start, Revision(base.tip, online=True) as tip:
+            if not event.is_proposal or inputs.config_from == "head":
+                return _against(start, tip, checkout, inputs, options)
+            files = BaseFiles(tip, options.read)
+            options = options._replace(
+                config=files.named(inputs.config), baseline=files.named(inputs.baseline), read=files.read
+            )
+            return _against(start, tip, checkout, inputs, options)._replace(remarks=list(files.remarks()))
 
 
-def _against(start: Revision, paths: list[str], options: Options) -> Review:
-    before = revision_side(start, paths)
-    report = report_of(_lint(start, paths, options), documented=True)
-    known = Counter(map(_identity, report_of(lint_projects(list(before.values()), options)).results))
+def _read_checked_out(checkout: WorkTree, path: str) -> bytes | None:
+    return checkout.read(path) if checkout.is_left_out(path) else read_if_present(path)
+
+
+def _alone(checkout: WorkTree, paths: list[str], options: Options, is_first_commit: bool) -> Review:
+    inside = [path for path in paths if is_within(os.path.abspath(path), checkout.top)]
+    after = tree_side(checkout, inside)._replace(configs=Configs(options.read, options.config))
+    report = report_of(_lint(checkout, Side(), after, paths, options), documented=True)
+    changes = compare(Side(), after) if is_first_commit else None
+    return Review(report, report.results, [], changes, [], _unread(after))
+
+
+def _against(start: Tree, tip: Tree, checkout: WorkTree, inputs: Inputs, options: Options) -> Review:
+    before = tree_side(start, inputs.paths)._replace(configs=Configs(tip.read, inputs.config))
+    after = tree_side(checkout, inputs.paths)._replace(configs=Configs(checkout.read, inputs.config))
+    report = report_of(_lint(checkout, before, after, inputs.paths, options), documented=True)
+    known = Counter(map(_identity, report_of(lint_projects(list(before.projects.values()), options)).results))
     new: list[Result] = []
     old: list[Result] = []
     for result in report.results:
         known[_identity(result)] -= 1
         (new if known[_identity(result)] < 0 else old).append(result)
-    return Review(report, new, old, compare(before, work_tree_side(paths)), [])
+    return Review(report, new, old, compare(before, after), [], _unread(before, after))
 
 
-def _lint(start: Revision, paths: list[str], options: Options) -> list[Outcome]:
-    """A path whose last settings the change deletes is no bad input, and a policy still applies there."""
-    emptied = {path: revision_side(start, [path]) for path in paths if not work_tree_side([path])}
-    bare = [Project(project.root, []) for side in emptied.values() for project in side.values()]
-    outcomes = lint_paths([path for path in paths if not emptied.get(path)], options)
-    return outcomes + lint_projects(bare, options) if bare else outcomes
+def _lint(checkout: WorkTree, before: Side, after: Side, paths: list[str], options: Options) -> list[Outcome]:
+    """What a sparse checkout leaves out is linted as git has it.
+
+    A path whose last settings the change deletes is no bad input, and a policy still applies there.
+    """
+    files = (file.path for project in after.projects.values() for file in project.documents)
+    is_sparse = any(map(checkout.is_left_out, files))
+    on_disk: list[str] = []
+    loaded: dict[str, Project] = {}
+    for path in paths:
+        old, new = (_projects_at(side, path) for side in (before, after))
+        if new and is_sparse:
+            loaded |= new
+        elif old and not new:
+            loaded |= {name: Project(project.root, []) for name, project in old.items()}
+        else:
+            on_disk.append(path)
+    outcomes = lint_paths(on_disk, options)
+    return outcomes + lint_projects(list(loaded.values()), options) if loaded else outcomes
+
+
+def _projects_at(side: Side, path: str) -> dict[str, Project]:
+    return {
+        name: project
+        for name, project in side.projects.items()
+        if any(are_nested(path, file.path) for file in project.documents)
+    }
+
+
+def _unread(*sides: Side) -> list[str]:
+    gaps = {name: gap for side in sides for name, gap in side.gaps.items() if gap.is_error}
+    return [mask(f"cannot examine `{name}`: {gap.reason}") for name, gap in sorted(gaps.items())]
 
 
 def _identity(result: Result) -> tuple[str, ...]:

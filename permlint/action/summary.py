@@ -22,6 +22,8 @@ def _sections(review: Review) -> list[str]:
     if review.comparison is not None:
         sections.append(f"## permlint: access\n\n{render(review.comparison, 'markdown')}")
     sections.append(f"## permlint: findings\n\n{summary_line(review.report)}.\n")
+    if review.unread:
+        sections.append("> [!CAUTION]\n" + ">\n".join(f"> {prose(problem)}.\n" for problem in review.unread))
     if review.remarks:
         sections.append("> [!IMPORTANT]\n" + ">\n".join(f"> {prose(remark)}.\n" for remark in review.remarks))
     if review.new:

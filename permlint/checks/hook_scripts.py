@@ -15,6 +15,7 @@ from permlint.settings.edit import Put
 from permlint.settings.gitignore import is_ignored
 from permlint.settings.layout import home
 from permlint.settings.project import Project
+lazy from permlint.settings.sparse import is_left_out
 
 _GUARD = {".claude/hooks/guard.sh": "#!/bin/sh\nexit 0\n"}
 _ANCHORED = '"$CLAUDE_PROJECT_DIR"/.claude/hooks/guard.sh'
@@ -109,7 +110,7 @@ def _may_be_absent(project: Project, handler: Handler, name: str) -> bool:
     while not os.path.lexists(folder):
         folder = os.path.dirname(folder)
     is_submodule = os.path.exists(os.path.join(project.root, ".gitmodules")) and _is_empty(folder)
-    return is_submodule or not os.path.exists(folder) or is_ignored(path)
+    return is_submodule or not os.path.exists(folder) or is_ignored(path) or is_left_out(path)
 
 
 def _is_empty(folder: str) -> bool:

@@ -4,17 +4,17 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from permlint.commands.options import add_context_options, context_of, new_parser
-from permlint.diff.compare import compare
+from permlint.diff.compare import compare, open_gaps
 from permlint.diff.render import FORMATS, render
-from permlint.diff.sides import Side, folder_side, revision_side, work_tree_side
+from permlint.diff.sides import Side, folder_side, tree_side
 from permlint.errors import PermlintError
-from permlint.folders import is_within
-from permlint.model.place import Scope
+from permlint.folders import are_nested
 from permlint.report.terminal import wants_colour
-from permlint.settings.document import Document
-lazy from permlint.diff.git import Revision, is_revision, merge_base
+lazy from permlint.diff.git import is_revision, merge_base
+lazy from permlint.diff.trees import Revision, WorkTree
 
 _EXAMPLES = """examples:
   permlint diff HEAD                  uncommitted changes
@@ -27,15 +27,26 @@ exit status: 0 no widening, 1 widened or undecided, 2 bad usage or input"""
 
 def main(argv: list[str]) -> int:
     arguments = _parser().parse_intermixed_args(argv)
-    base, head = _sides(arguments, context_of(arguments))
-    if not base and not head:
-        raise PermlintError("no Claude Code settings on either side, in or below this folder; see --path")
-    for path in arguments.path or ():
-        if not any(_are_nested(path, name) for name in (*base, *head)):
-            raise PermlintError(f"no Claude Code settings in {path} on either side")
-    comparison = compare(base, head)
+    with ExitStack() as trees:
+        base, head = _sides(arguments, trees)
+        _require_settings([*base.projects, *base.gaps, *head.projects, *head.gaps], arguments.path or ())
+        comparison = compare(base, head)
     sys.stdout.write(render(comparison, arguments.format, wants_colour(sys.stdout)))
+    problems = [f"cannot examine {name}" for name, (gap, _) in open_gaps(base, head).items() if gap.is_error]
+    for version, side in (("base", base), ("head", head)):
+        errors = sorted(side.configs.errors) if side.configs else []
+        problems += (f"ranked without the {version}'s config: {error}" for error in errors)
+    if problems:
+        raise PermlintError("; ".join(problems))
     return int(comparison.fails)
+
+
+def _require_settings(names: Sequence[str], paths: Sequence[str]) -> None:
+    if not names:
+        raise PermlintError("no Claude Code settings on either side, in or below this folder; see --path")
+    for path in paths:
+        if not any(are_nested(path, name) for name in names):
+            raise PermlintError(f"no Claude Code settings in {path} on either side")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -55,41 +66,31 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _sides(arguments: argparse.Namespace, context: Sequence[Document]) -> tuple[Side, Side]:
-    base, head, scope = arguments.base, arguments.head, arguments.scope
+def _sides(arguments: argparse.Namespace, trees: ExitStack) -> tuple[Side, Side]:
+    base, head, scope, context = arguments.base, arguments.head, arguments.scope, context_of(arguments)
     paths: list[str] = arguments.path or ["."]
     if _is_path(base):
         head = "." if head is None else head
-        return folder_side(base, paths, context, scope), _side(head, paths, context, scope)
-    if head is None and ".." in base.lstrip("./\\"):
+    elif head is None and ".." in base.lstrip("./\\"):
         base, head = _ends_of(base)
     elif head is not None and _is_path(head) and not os.path.relpath(head).startswith(".."):
         paths, head = [os.path.normpath(os.path.join(head, path)) for path in paths], None
-    before = _revision(base, paths, context, scope)
-    after = work_tree_side(paths, context, scope) if head is None else _side(head, paths, context, scope)
-    return before, after
 
+    def side(name: str | None) -> Side:
+        if name is not None and _is_path(name):
+            return folder_side(name, paths, context, scope)
+        if name is not None and _is_spelled_as_path(name):
+            raise PermlintError(f"cannot read {name}: no such file or directory")
+        tree = WorkTree() if name is None else Revision(name)
+        return tree_side(trees.enter_context(tree), paths, context, scope)
 
-def _side(name: str, paths: list[str], context: Sequence[Document], scope: Scope | None) -> Side:
-    return (folder_side if _is_path(name) else _revision)(name, paths, context, scope)
-
-
-def _revision(name: str, paths: Sequence[str], context: Sequence[Document], scope: Scope | None) -> Side:
-    if _is_spelled_as_path(name):
-        raise PermlintError(f"cannot read {name}: no such file or directory")
-    with Revision(name) as revision:
-        return revision_side(revision, paths, context, scope)
+    return side(base), side(head)
 
 
 def _ends_of(span: str) -> tuple[str, str | None]:
     """`A..B` is A and B; `A...B` starts where B left A. Without B, the end is the work tree."""
     start, dots, end = span.partition("..." if "..." in span else "..")
     return merge_base(start, end or "HEAD") if dots == "..." else start, end or None
-
-
-def _are_nested(*paths: str) -> bool:
-    shorter, longer = sorted(map(os.path.abspath, paths), key=len)
-    return is_within(longer, shorter)
 
 
 def _is_path(name: str) -> bool:

@@ -1,20 +1,25 @@
 """Compares the projects of two sides."""
 
+import os
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 
 from permlint.diff.change import RISKS, AccessEdit, Change, Comparison, Direction, Version
+from permlint.diff.gaps import Gap
 from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
 from permlint.diff.settings import setting_edits
 from permlint.diff.sides import Side
 from permlint.diff.skills import skill_edits
-from permlint.knowledge.base import builtin_knowledge
+from permlint.knowledge import secrets
+from permlint.knowledge.base import Knowledge
 from permlint.model.place import Place
 from permlint.phrases import count
-from permlint.report.locate import Locator
+from permlint.report.locate import Locator, shown_path
+from permlint.report.result import Location
 from permlint.report.wording import shorten
 from permlint.settings.document import Document
+from permlint.settings.layout import is_named_as_settings
 from permlint.settings.project import Project
 lazy from permlint.diff.hooks import hook_edits
 
@@ -24,13 +29,23 @@ _HOOK_KEYS = ("hooks", "disableAllHooks", "allowManagedHooksOnly")
 
 def compare(base: Side, head: Side) -> Comparison:
     found: dict[Direction, list[Change]] = {"widened": [], "narrowed": [], "undecided": []}
-    for name in sorted(base.keys() | head.keys()):
-        present = head.get(name) or base[name]
+    gaps = open_gaps(base, head)
+    base, head = base.facing(head), head.facing(base)
+    for name in sorted(base.projects.keys() | head.projects.keys()):
+        present = head.projects.get(name) or base.projects[name]
         absent = Project(present.root, [], present.context)
-        pair = Pair(base.get(name, absent), head.get(name, absent))
+        pair = Pair(base.projects.get(name, absent), head.projects.get(name, absent))
+        if not _differs(pair):
+            continue
+        if unread := _unread_settings(name, base, "base") | _unread_settings(name, head, "head"):
+            gaps |= unread
+            continue
         locators = {side: Locator(project) for side, project in pair.projects.items()}
-        for edit in _worst_of_each(_edits(pair)):
+        knowledge = dict.fromkeys((base.knowledge(name), head.knowledge(name)))
+        for edit in _edits(pair, knowledge):
             found[edit.direction].append(_located(edit, locators))
+    for name, (gap, side) in gaps.items():
+        found["undecided"].append(_undecided((head if side == "head" else base).path_of(name), gap, side))
     for changes in found.values():
         changes.sort(
             key=lambda change: (RISKS.index(change.risk), change.after != "allow", change.location[:3])
@@ -38,19 +53,60 @@ def compare(base: Side, head: Side) -> Comparison:
     return Comparison(**found)
 
 
-def _edits(pair: Pair) -> Iterable[AccessEdit]:
+def open_gaps(base: Side, head: Side) -> dict[str, tuple[Gap, Version]]:
+    """The gaps that may hide a change."""
+    found: dict[str, tuple[Gap, Version]] = {}
+    for name in sorted(base.gaps.keys() | head.gaps.keys()):
+        old, new = base.gaps.get(name), head.gaps.get(name)
+        if not (old and new and old.version and old.version == new.version):
+            found[name] = (new, "head") if new else (base.gaps[name], "base")
+    return found
+
+
+def _unread_settings(project: str, side: Side, version: Version) -> dict[str, tuple[Gap, Version]]:
+    """Even if they did not change, they decide what a change beside them does."""
+    return {
+        name: (gap, version)
+        for name, gap in side.gaps.items()
+        if os.path.dirname(name) == project and is_named_as_settings(name)
+    }
+
+
+def _undecided(path: str, gap: Gap, side: Version) -> Change:
+    location = Location(shown_path(path), 1, 1, 1, 1, "", "", (0, 0))
+    return Change(
+        "medium",
+        f"cannot examine this {gap.noun}",
+        secrets.mask(gap.reason),
+        location,
+        side,
+        None,
+        None,
+        None,
+    )
+
+
+def _changed_files(pair: Pair) -> list[tuple[Document | None, Document | None]]:
+    return [(base, head) for base, head in pair.files() if not (base and head and base.data == head.data)]
+
+
+def _differs(pair: Pair) -> bool:
     old, new = ([(file.scope, file.data) for file in project.context] for project in pair.projects.values())
-    changed = [(base, head) for base, head in pair.files() if not (base and head and base.data == head.data)]
-    if not changed and old == new:
-        return []
+    return old != new or bool(_changed_files(pair))
+
+
+def _edits(pair: Pair, knowledge: Collection[Knowledge]) -> Iterable[AccessEdit]:
+    """Each side's config ranks an edit and the worse rank stands, so a change cannot talk its risk down."""
+    changed = _changed_files(pair)
     if unexamined := list(_unexamined(pair, changed)):
         return unexamined
-    edits = [
-        *rule_edits(pair.before, pair.after, builtin_knowledge()),
-        *setting_edits(pair),
-        *_hook_edits(pair),
-    ]
-    edits += skill_edits(pair, known={edit.text for edit in edits if edit.direction == "widened"})
+    edits = [*setting_edits(pair), *_hook_edits(pair)]
+    for each in knowledge:
+        edits += rule_edits(pair.before, pair.after, each)
+    known = {edit.text for edit in edits if edit.direction == "widened"}
+    for each in knowledge:
+        edits += skill_edits(pair, known, each)
+    edits = list(_worst_of_each(edits))
     for base, head in changed:
         if base and not base.dropped and (head is None or head.dropped):
             edits = _with_file_lost(edits, base, head)

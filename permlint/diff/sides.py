@@ -1,74 +1,113 @@
 """The projects on one side of a comparison: in a revision, in the work tree or in a folder."""
 
 import os
-import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+lazy from pathlib import PurePath
 lazy from tempfile import TemporaryDirectory
 
+from permlint.diff.configs import Configs
+from permlint.diff.gaps import Gap, GapError
 from permlint.errors import PermlintError
+from permlint.folders import are_nested, is_within, project_of
+from permlint.knowledge.base import Knowledge, builtin_knowledge
 from permlint.model.place import Scope
+from permlint.policy.setup import read_if_present
 from permlint.settings import layout
-from permlint.settings.discover import Source, Target, find_targets, load_project
+from permlint.settings.discover import Source, Target, find_targets
 from permlint.settings.disk import read_bytes
 from permlint.settings.document import Document
 from permlint.settings.project import Project
-lazy from permlint.diff.git import Revision, unignored
+lazy from permlint.diff.notable import notable_files
+lazy from permlint.diff.trees import Tree
 
-# Projects by a name that is the same on both sides.
-Side = dict[str, Project]
 
-# Every path that can matter to discovery, and some more.
-_NOTABLE = (
-    r"(?:^|/)(?:\.claude(?:ignore|-plugin)?|\.claude(?:-plugin)?/[^/]+|hooks/hooks\.json"
-    r"|skills(?:/[^/]+(?:/SKILL\.md)?)?|(?:commands|agents)(?:/.+\.md)?"
-    r"|managed-settings\.(?:json|d(?:/.+)?)|settings(?:\.local)?\.json)$"
-)
-_MOST_LINKS = 3  # `.claude`, `skills` and one skill
-_MOST_LINKED_FILES = 200_000
+class Side(NamedTuple):
+    """Projects and gaps are named by their paths from `folder`, so that both sides give the same names."""
+
+    projects: Mapping[str, Project] = frozendict()
+    gaps: Mapping[str, Gap] = frozendict()
+    folder: str = os.curdir
+    configs: Configs | None = None
+
+    def path_of(self, name: str) -> str:
+        return os.path.abspath(os.path.join(self.folder, name))
+
+    def knowledge(self, name: str) -> Knowledge:
+        """What this side's config knows at a project's place, though only the other side may have it."""
+        project = self.projects.get(name)
+        root = project.root if project else os.path.dirname(self.path_of(name))
+        return self.configs.knowledge(root) if self.configs else builtin_knowledge()
+
+    def facing(self, other: Side) -> Side:
+        """Less the files whose counterparts may lie in the other side's gaps."""
+        if not other.gaps:
+            return self
+        hidden = set(map(self.path_of, other.gaps))
+        seen = {
+            self.path_of(os.path.relpath(file.path, other.folder))
+            for project in other.projects.values()
+            for file in project.documents
+        }
+        projects = {}
+        for name, project in self.projects.items():
+            kept = [
+                file for file in project.documents if file.path in seen or not _is_under(file.path, hidden)
+            ]
+            if kept:
+                projects[name] = Project(project.root, kept, project.context)
+        return self._replace(projects=projects)
+
+
+def _is_under(path: str, places: set[str]) -> bool:
+    return path in places or not places.isdisjoint(map(str, PurePath(path).parents))
 
 
 def folder_side(
     given: str, paths: Sequence[str], context: Sequence[Document] = (), scope: Scope | None = None
 ) -> Side:
     """A tree, a `.claude` folder or one file. `paths` are relative to a tree."""
+    configs = Configs(read_if_present)
     if os.path.isdir(given) and not layout.folder_target(os.path.abspath(given), scope):
         targets = _targets([os.path.join(given, path) for path in paths], scope)
-        return {os.path.relpath(target.name, given): load_project(target, context) for target in targets}
-    targets = _targets([given], scope)
-    return {".claude": load_project(targets[0], context)} if targets else {}
+        return _load(targets, {}, given, read_bytes, context)._replace(configs=configs)
+    whole = _load(_targets([given], scope), {}, os.curdir, read_bytes, context)
+    if whole.gaps:
+        raise PermlintError("; ".join(gap.reason for gap in whole.gaps.values()))
+    projects = dict(zip([".claude"], whole.projects.values(), strict=False))
+    return Side(projects, folder=project_of(os.path.abspath(given)), configs=configs)
 
 
-def work_tree_side(
-    paths: Sequence[str], context: Sequence[Document] = (), scope: Scope | None = None
+def tree_side(
+    tree: Tree, paths: Sequence[str], context: Sequence[Document] = (), scope: Scope | None = None
 ) -> Side:
-    """Only what a commit could hold: what git ignores, such as personal settings, is left out."""
-    known = unignored(".")
-
-    def read(path: str) -> bytes | None:
-        is_known = path in known or os.path.realpath(path) in known
-        return read_bytes(path) if is_known and os.path.exists(path) else None
-
-    return _load(_targets(paths, scope), read, context)
-
-
-def revision_side(
-    revision: Revision, paths: Sequence[str], context: Sequence[Document] = (), scope: Scope | None = None
-) -> Side:
-    """The documents have the paths that a checkout would give them.
-
-    Discovery looks at a disk, so it is shown empty files that have the revision's names.
-    """
-    named = [os.path.relpath(path, revision.top) for path in paths]
-    if outside := [path for path, name in zip(paths, named, strict=True) if name.split(os.sep)[0] == ".."]:
+    """The documents have the paths that a checkout would give them. The tree must stay open."""
+    named = list(map(tree.name_of, paths))
+    if outside := [path for path, name in zip(paths, named, strict=True) if name.split("/")[0] == ".."]:
         raise PermlintError(f"{outside[0]} is outside the repository")
+    files, found = notable_files(tree, set(named))
+    gaps = {tree.path_of(name): gap for name, gap in found.items()}
+    gaps = {at: gap for at, gap in gaps.items() if any(_bears_on(at, path) for path in paths)}
+    side = _load(_discover(tree, files, named, scope), gaps, os.curdir, tree.read, context)
+    return side._replace(configs=Configs(tree.read))
+
+
+def _bears_on(gap: str, path: str) -> bool:
+    """A named file is judged with the settings beside it."""
+    return are_nested(gap, path) or (
+        layout.is_named_as_settings(gap) and is_within(os.path.abspath(path), os.path.dirname(gap))
+    )
+
+
+def _discover(tree: Tree, files: Iterable[str], named: Iterable[str], scope: Scope | None) -> list[Target]:
+    """Discovery looks at a disk, so it is shown empty files that have the tree's names."""
     with TemporaryDirectory(prefix="permlint-") as folder:
-        copy = os.path.join(os.path.abspath(folder), os.path.basename(revision.top))
-        for name in _notable_files(revision, {name.replace(os.sep, "/") for name in named}):
+        copy = os.path.join(os.path.abspath(folder), os.path.basename(tree.top))
+        for name in files:
             _touch(copy, name)
 
         def real(path: str) -> str:
-            return os.path.abspath(os.path.join(revision.top, os.path.relpath(path, copy)))
+            return tree.path_of(os.path.relpath(path, copy))
 
         targets: list[Target] = []
         for target in _targets([os.path.normpath(os.path.join(copy, name)) for name in named], scope):
@@ -76,7 +115,7 @@ def revision_side(
             targets += (
                 _moved(each, real) for each in (_targets([target.name], "user") if is_users else [target])
             )
-    return _load(targets, revision.read, context)
+    return targets
 
 
 def _targets(paths: Iterable[str], scope: Scope | None) -> list[Target]:
@@ -86,21 +125,28 @@ def _targets(paths: Iterable[str], scope: Scope | None) -> list[Target]:
 
 
 def _load(
-    targets: Iterable[Target], read: Callable[[str], bytes | None], context: Sequence[Document]
+    targets: Iterable[Target],
+    gaps: dict[str, Gap],
+    folder: str,
+    read: Callable[[str], bytes | None],
+    context: Sequence[Document],
 ) -> Side:
-    def documents(sources: Iterable[Source]) -> list[Document]:
-        contents = ((source, read(source.path)) for source in sources)
-        return [
-            Document(source.path, data, source.scope, source.kind)
-            for source, data in contents
-            if data is not None
-        ]
+    """`gaps` are by absolute path, and gain the files that cannot be read."""
 
-    return {
-        os.path.relpath(target.name): Project(target.root, own, [*context, *documents(target.beside)])
+    def documents(sources: Iterable[Source]) -> Iterator[Document]:
+        for source in sources:
+            try:
+                if (data := read(source.path)) is not None:
+                    yield Document(source.path, data, source.scope, source.kind)
+            except PermlintError as error:
+                gaps[source.path] = error.gap if isinstance(error, GapError) else Gap("file", str(error))
+
+    projects = {
+        os.path.relpath(target.name, folder): Project(target.root, own, [*context, *documents(target.beside)])
         for target in targets
-        if (own := documents(target.files))
+        if (own := list(documents(target.files)))
     }
+    return Side(projects, {os.path.relpath(path, folder): gap for path, gap in gaps.items()}, folder)
 
 
 def _moved(target: Target, real: Callable[[str], str]) -> Target:
@@ -109,24 +155,6 @@ def _moved(target: Target, real: Callable[[str], str]) -> Target:
         for sources in (target.files, target.beside)
     )
     return Target(real(target.name), real(target.root), files, beside)
-
-
-def _notable_files(revision: Revision, named: set[str]) -> Iterator[str]:
-    """What a link to a folder leads to is listed under the link's name."""
-    is_notable, paths = re.compile(_NOTABLE).search, sorted(revision)
-    pending, linked = [(path, 0) for path in paths], 0
-    while pending:
-        name, links = pending.pop()
-        if not (name in named or is_notable(name)):
-            continue
-        target = revision.resolve(name)
-        if revision.is_file(target) or (os.path.isabs(target) and os.path.isfile(target)):
-            yield name
-        elif links < _MOST_LINKS:
-            below = paths[bisect_left(paths, target + "/") : bisect_left(paths, target + "0")]
-            pending += ((name + path[len(target) :], links + 1) for path in below)
-            if (linked := linked + len(below)) > _MOST_LINKED_FILES:
-                raise PermlintError(f"the links under {name} at `{revision.name}` lead to too many files")
 
 
 def _touch(top: str, name: str) -> None:

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from permlint.diff.compare import compare
+from permlint.diff.sides import Side
 from permlint.model.call import ACCESS, Call, bash
 from permlint.model.decide import decide
 from permlint.settings.document import Document
@@ -99,7 +100,7 @@ def project(policy, around=({}, None)):
 
 
 def compared(base, head):
-    return compare({"app": base}, {"app": head})
+    return compare(Side({"app": base}), Side({"app": head}))
 
 
 def reworded(kind, rule):

@@ -3,12 +3,13 @@
 import json
 import os
 import secrets
+import sys
 from base64 import b64encode
 from pathlib import Path
 from unittest import mock
 
 import pytest
-from git_support import commit, git
+from git_support import add_submodule, commit, git, move_submodule
 from github_support import PERSON, TOKEN
 from report_support import inline_tokens
 from runner_support import Runner
@@ -49,6 +50,7 @@ class Repository:
         self.origin.mkdir()
         git(self.origin, "init")
         git(self.origin, "config", "uploadpack.allowAnySHA1InWant", "true")
+        git(self.origin, "config", "uploadpack.allowFilter", "true")
         self.event, self.payload = "schedule", {}
 
     def push(self, files, before=None, ref="refs/heads/main"):
@@ -75,13 +77,18 @@ class Repository:
         self.payload = {"pull_request": self.request}
         self.check_out("refs/pull/7/merge")
 
-    def check_out(self, revision, depth=("--depth=1",)):
+    def check_out(self, revision, depth=("--depth=1",), filter=None, sparse=()):
         """Like `persist-credentials: false`, this leaves no token behind."""
         self.workspace = self.workspace.with_name(self.workspace.name + "+")
         git(self.origin, "init", self.workspace)
-        git(self.workspace, "fetch", *depth, self.origin.as_uri(), revision)
-        git(self.workspace, "switch", "--detach", "FETCH_HEAD")
-        git(self.workspace, "remote", "add", "origin", f"{self.github.url}/app.git")
+        git(self.workspace, "remote", "add", "origin", self.origin.as_uri())
+        filters = [f"--filter={filter}"] if filter else []
+        git(self.workspace, "fetch", "--refmap=", *depth, *filters, "origin", revision)
+        fetched = git(self.workspace, "rev-parse", "FETCH_HEAD")
+        if sparse:
+            git(self.workspace, "sparse-checkout", "set", *sparse)
+        git(self.workspace, "switch", "--detach", fetched)
+        git(self.workspace, "remote", "set-url", "origin", f"{self.github.url}/app.git")
 
     def run(self, upload_outcome="success", **inputs):
         inputs = {name.replace("_", "-"): value for name, value in inputs.items()}
@@ -218,6 +225,103 @@ def test_a_full_clone_stays_whole(repository):
     repository.check_out(first, depth=())
     assert repository.run(base="origin/main").outputs["widened"] == "0"
     assert git(repository.workspace, "rev-parse", "--is-shallow-repository") == "false"
+
+
+@pytest.mark.parametrize("depth", [("--depth=1",), ()])
+@pytest.mark.parametrize(
+    ("filter", "sparse"),
+    [
+        ("blob:none", ()),
+        ("tree:0", ()),
+        ("blob:none", (".claude",)),
+        ("blob:none", ("--no-cone", "/README.md")),
+    ],
+)
+def test_a_partial_or_sparse_checkout_gives_the_same_result(repository, depth, filter, sparse):
+    hook = {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "tools/guard.sh"}]}]}}
+    base = {**GUARDED, f"api/{SETTINGS}": hook, "api/tools/guard.sh": "#!/bin/sh\n", "README.md": "Hello\n"}
+    base |= {".permlint.yaml": "checks: {dead-allow: warning}\n", "big": "Not needed\n"}
+    repository.propose(base, {**UNGUARDED, f"web/{SETTINGS}": DEAD[SETTINGS], "big": None})
+    whole = repository.run()
+    assert (whole.outputs["warnings"], whole.outputs["widened"]) == ("1", "1")
+    repository.check_out("refs/pull/7/merge", depth, filter, sparse)
+    job = repository.run()
+    assert (job.summary, job.annotations) == (whole.summary, whole.annotations), job.log
+    objects = git(repository.workspace, "cat-file", "--batch-all-objects", "--batch-check")
+    assert git(repository.origin, "rev-parse", "main:big") not in objects
+
+
+def test_a_sparse_checkout_is_linted_whole_with_its_config(repository):
+    head = commit(repository.origin, {**DEAD, ".permlint.yaml": "checks: {dead-allow: warning}\n"})
+    repository.check_out(head, filter="blob:none", sparse=("--no-cone", "/src"))
+    assert repository.run().outputs["warnings"] == "1"
+
+
+def test_content_that_cannot_be_fetched_fails_the_step(repository):
+    repository.propose(GUARDED, UNGUARDED)
+    repository.check_out("refs/pull/7/merge", depth=(), filter="blob:none")
+    job = repository.run(token="expired")
+    assert not job.passed
+    assert job.annotations[0].startswith("::error title=permlint::cannot examine "), job.log
+
+
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can give files away")
+def test_a_checkout_that_another_user_owns(repository, home):
+    repository.propose(GUARDED, UNGUARDED)
+    for path in (repository.workspace, *repository.workspace.rglob("*")):
+        os.lchown(path, 1001, 1001)
+    job = repository.run()
+    assert (job.passed, job.outputs["widened"]) == (True, "1"), job.log
+    assert not any(home.iterdir())
+
+
+def test_the_users_git_config_still_counts(repository, github, home):
+    repository.propose(GUARDED, UNGUARDED)
+    git(repository.workspace, "remote", "set-url", "origin", "/mirror/app.git")
+    git(home, "config", "--global", f"url.{github.url}/.insteadOf", "/mirror/")
+    assert repository.run().outputs["widened"] == "1"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there is the library looked up so")
+def test_python_is_told_where_its_library_is(checkout, tmp_path, monkeypatch):
+    """The stand-in for Python copies itself as a virtual environment, and starts only with its library."""
+    monkeypatch.delenv("LD_LIBRARY_PATH", raising=False)
+    script = f"""#!/bin/sh
+    [ "$LD_LIBRARY_PATH" = "{tmp_path}/x64/lib" ] || exit 127
+    if [ "$3" = venv ]; then mkdir -p "$4/bin" && cp "$0" "$4/bin/python"; fi
+    """
+    lay_out(tmp_path, {"x64/bin/python.sh": script})
+    runner = Runner(checkout, tmp_path)
+    runner.installed["steps.python.outputs.python-path"] = str(tmp_path / "x64/bin/python.sh")
+    runner.install(tmp_path)
+    assert runner.run(tmp_path, "schedule", {}, {}).passed
+
+
+def test_a_moved_submodule_is_compared_if_it_is_checked_out(repository, github):
+    library = github.repositories / "library.git"
+    git(github.repositories, "init", library)
+    git(library, "config", "uploadpack.allowAnySHA1InWant", "true")
+    commit(library, GUARDED)
+    commit(repository.origin, GUARDED)
+    before = add_submodule(repository.origin, library, "lib")
+    move_submodule(repository.origin, "lib", commit(library, UNGUARDED))
+    repository.push({}, before)
+    job = repository.run(fail_on_widening="true")
+    assert (job.passed, job.outputs["undecided"]) == (False, "1"), job.log
+    git(repository.workspace, "submodule", "update", "--init", "--depth=1")
+    git(repository.workspace / "lib", "remote", "set-url", "origin", f"{github.url}/library.git")
+    job = repository.run()
+    assert (job.outputs["widened"], job.outputs["undecided"]) == ("1", "0"), job.log
+
+
+def test_a_pull_request_cannot_talk_its_risk_down(repository):
+    base, head = (
+        {".permlint.yaml": {"knowledge": {"commands": {effect: ["shipit destroy"]}}}}
+        for effect in ("changes-infrastructure", "always-harmless")
+    )
+    repository.propose({**rules(), **base}, {**rules(allow=["Bash(shipit destroy)"]), **head})
+    for side in ("base", "head"):
+        assert "**widened**<br>high" in repository.run(config_from=side).summary
 
 
 def test_a_base_that_cannot_be_fetched_says_what_to_do(repository):
