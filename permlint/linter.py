@@ -1,11 +1,11 @@
 """A lint from end to end: projects in, one report out."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from permlint.checks.api import LEVELS, Check, Fix
+from permlint.checks.api import LEVELS, Check
 from permlint.checks.engine import Raised, run_checks
 from permlint.checks.registry import ALWAYS, all_checks, checks_for, known_check
 from permlint.model.place import Scope
@@ -16,7 +16,7 @@ from permlint.report.result import Report, Result
 from permlint.settings.discover import Target, find_targets, load_project
 from permlint.settings.document import Document
 from permlint.settings.project import Project
-lazy from permlint.checks.fixing import settle
+lazy from permlint.checks.fixing import held_back, settle
 lazy from permlint.policy import stale
 lazy from permlint.policy.suppression import Tally, sift, suppressed_checks
 lazy from permlint.report.patch import unified_diff
@@ -126,6 +126,7 @@ def _lint_one(job: tuple[Target | Project, Setup], context: Sequence[Document], 
         project, counts["fixed"], patch = lint.fix(project)
     locator = setup.locator(project)
     raised, hidden, tally = lint.run(project, locator)
+    raised = list(map(held_back, raised)) if options.fixes else raised
     counts.update([*hidden, *(found.level for found in raised)])
     return Outcome([locator.result(found) for found in raised if lint.lists(found)], counts, patch, tally)
 
@@ -162,7 +163,7 @@ class _Lint:
         return found.level != "note" or self.options.pedantic or found.check in self.options.select
 
     def fix(self, project: Project) -> tuple[Project, int, str]:
-        fixed, count = settle(project, self._fixes)
+        fixed, count = settle(project, self.listed, self.options.fixes == "unsafe")
         patch = ""
         for document in project.documents:
             text = fixed.document(document.path).text
@@ -172,8 +173,5 @@ class _Lint:
                 patch += unified_diff(document.path, document.text, text)
         return fixed, count, patch
 
-    def _fixes(self, project: Project) -> Iterator[Fix]:
-        for found in self.run(project, self.setup.locator(project))[0]:
-            fix = found.finding.fix
-            if fix and self.lists(found) and (fix.safe or self.options.fixes == "unsafe"):
-                yield fix
+    def listed(self, project: Project) -> list[Raised]:
+        return list(filter(self.lists, self.run(project, self.setup.locator(project))[0]))

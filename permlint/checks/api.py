@@ -27,6 +27,7 @@ class Fix(NamedTuple):
     description: str
     safe: bool
     edits: tuple[Edit, ...]
+    relies_on: Rule | None = None  # the fix is withdrawn if another check objects to this rule
 
 
 class Finding(NamedTuple):

@@ -1,9 +1,11 @@
 """Runs checks on a project, so that one cause gives one finding."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from permlint.checks.api import Check, Finding, Level
+from permlint.model.place import Place
 from permlint.settings.project import Project
 from permlint.settings.writer import can_edit
 
@@ -17,11 +19,29 @@ class Raised(NamedTuple):
 def run_checks(project: Project, checks: Mapping[str, Check], selected: Iterable[str]) -> list[Raised]:
     """The findings of the selected checks. A check that they yield to runs even when it is not selected."""
     found: dict[str, list[Finding]] = {}
-    return [
-        Raised(name, finding.level or checks[name].level, _with_feasible_fix(project, finding))
-        for name in selected
-        for finding in _findings(project, checks, name, found)
-    ]
+
+    @cache
+    def disputed(asker: str) -> set[Place]:
+        others = (
+            each for name in checks if name != asker for each in _findings(project, checks, name, found)
+        )
+        return {place for finding in others for place in _blamed(finding)}
+
+    raised = []
+    for name in selected:
+        for finding in _findings(project, checks, name, found):
+            if finding.fix and (rule := finding.fix.relies_on) and rule.place in disputed(name):
+                help = f"settle what is reported about `{rule.text}` first; only if it stays, {finding.help}"
+                finding = finding._replace(help=help, fix=None)
+            raised.append(
+                Raised(name, finding.level or checks[name].level, _with_feasible_fix(project, finding))
+            )
+    return raised
+
+
+def _blamed(finding: Finding) -> list[Place]:
+    """The place of a finding, and those of the rules that let its witness through."""
+    return [finding.place, *(related.place for related in finding.related if finding.witness)]
 
 
 def _findings(

@@ -26,7 +26,8 @@ def redundant_rule(project: Project) -> Iterator[Finding]:
     """Rules that repeat another, or that another in the same list covers.
 
     They are grouped under the rule that covers them, and `permlint --fix --pedantic` removes them. A rule in
-    the shared file is never called redundant because of a personal one.
+    the shared file is never called redundant because of a personal one. No allow is removed in favour of a
+    broader one that has a finding of its own, since it is needed again once that one is narrowed.
     """
     covered = _covered_rules(project)
     groups: dict[tuple[Rule, str], list[Rule]] = {}
@@ -45,7 +46,10 @@ def redundant_rule(project: Project) -> Iterator[Finding]:
             *(Related(one.place, "covered too") for one in others),
         )
         help = "remove them" if others else "remove it"
-        yield Finding(first, message, help, related=related, fix=removal([first, *others]))
+        fix = removal([first, *others])
+        if not cover.is_guard and any(one.text != cover.text for one in (first, *others)):
+            fix = fix._replace(relies_on=cover)
+        yield Finding(first, message, help, related=related, fix=fix)
 
 
 def _covered_rules(project: Project) -> dict[Rule, Rule]:

@@ -27,6 +27,19 @@ def unquoted(command: str) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def flaw_in(tool: str, content: str, guards: bool) -> Flaw | None:
+    """A repair is not sure if it leads to a flaw whose own repair is a guess."""
+    flaw = _first_flaw(tool, content, guards)
+    if not flaw or not flaw.sure:
+        return flaw
+    for meant in flaw.meant:
+        if (further := _first_flaw(tool, meant, guards)) and not further.sure:
+            if further.level == "note":
+                return flaw._replace(sure=False)
+            return Flaw(flaw.cause, help=f"write it anew, and mind that {further.cause}")
+    return flaw
+
+
+def _first_flaw(tool: str, content: str, guards: bool) -> Flaw | None:
     syntax = tools.syntax_of(tool)
     if (
         listed := re.fullmatch(rf"([^()]*)\)(?:[ ,|]*{re.escape(tool)}\((.*))", content)

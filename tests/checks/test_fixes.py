@@ -1,11 +1,12 @@
 import json
 import os
+from collections import Counter
 
 import pytest
 from git_support import git
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import lay_out, permlint
+from support import lay_out, lint, permlint
 
 from permlint.checks.api import rules
 from permlint.checks.api import settings as settings_of
@@ -71,9 +72,8 @@ lists = st.fixed_dictionaries(
 )
 
 
-def safe_fixes(project):
-    raised = run_checks(project, builtin_checks(), builtin_checks())
-    return [found.finding.fix for found in raised if found.finding.fix and found.finding.fix.safe]
+def all_raised(project):
+    return run_checks(project, builtin_checks(), builtin_checks())
 
 
 @settings(max_examples=200)
@@ -88,8 +88,10 @@ def test_safe_fixes_settle_and_move_no_call_towards_allow(shared, local):
         )
     ]
     before = Project(root, documents)
-    after, _ = settle(before, safe_fixes)
-    assert safe_fixes(after) == []
+    after, _ = settle(before, all_raised)
+    assert settle(after, all_raised)[1] == 0
+    old, new = (Counter(found[:2] for found in all_raised(project)) for project in (before, after))
+    assert new <= old
     for call in CALLS:
         assert (
             ACCESS[decide(after.permissions, call).verdict]
@@ -113,6 +115,34 @@ def test_one_pedantic_run_prunes_a_local_file_and_keeps_its_layout(root):
         path.read_bytes()
         == b'{\r\n\t"permissions": {\r\n\t\t"allow": [\r\n\t\t\t"Bash(make test *)"\r\n\t\t]\r\n\t}\r\n}'
     )
+
+
+def lists_in(root):
+    return json.loads((root / ".claude/settings.json").read_text())["permissions"]
+
+
+@pytest.mark.parametrize("options", [["--pedantic"], ["--select", "redundant-rule"]])
+def test_no_allow_is_removed_in_favour_of_one_that_should_go(root, options):
+    lay_out(root, rules(allow=["Bash(npx *)", "Bash(npx tsc *)", "Bash(git log *)", "Bash(git log -p)"]))
+    permlint("--fix", *options)
+    assert lists_in(root)["allow"] == ["Bash(npx *)", "Bash(npx tsc *)", "Bash(git log *)"]
+
+
+def test_a_repair_that_matches_nothing_either_is_not_offered(root):
+    [found] = lint(root, rules(deny=["Bash(wget:*:|:*)"]))
+    assert found["help"].startswith("write it anew")
+    assert permlint("--diff", "--unsafe-fixes").out == ""
+
+
+def test_a_fix_that_would_add_a_finding_is_held_back_and_the_others_are_applied(root):
+    lay_out(
+        root, rules(allow=["Bash(make clean)"], deny=["Write(gen/**)", "Bash(make :*)", "Read($HOME/a/**)"])
+    )
+    run = permlint("--fix")
+    assert lists_in(root)["deny"] == ["Edit(gen/**)", "Bash(make :*)", "Read(~/a/**)"]
+    assert "--unsafe-fixes" in run.out
+    permlint("--fix", "--unsafe-fixes")
+    assert "Bash(make *)" in lists_in(root)["deny"]
 
 
 def test_diff_shows_the_fix_and_writes_nothing(root):
