@@ -5,7 +5,7 @@ import io
 import os
 import sys
 
-from permlint.errors import PermlintError
+from permlint.errors import PermlintError, Terminated, cause_of
 lazy from permlint.knowledge.secrets import mask
 lazy from permlint.report.terminal import printable
 
@@ -25,10 +25,21 @@ _YOUNG_PER_OLD = 100  # what grows old is in the caches, and stays
 
 def run() -> int:
     """The entry point of the process."""
+    _leave_current_folder_off_the_path()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION, _YOUNG_PER_OLD)
     status = main()
     gc.freeze()  # spares the interpreter a last collection of everything
     return status
+
+
+def _leave_current_folder_off_the_path() -> None:
+    """`python -m` and an empty entry of PYTHONPATH put it there, and it is the untrusted repository."""
+    try:
+        here = os.getcwd()
+    except FileNotFoundError:
+        return
+    if not here.startswith(os.path.join(sys.prefix, "lib", "")):
+        sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != here]
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -49,15 +60,13 @@ def main(arguments: list[str] | None = None) -> int:
         return 141
     except KeyboardInterrupt:
         return 130
-    except (PermlintError, OSError) as error:
-        return _fail(error)
+    except Terminated:
+        return 143
+    except (PermlintError, OSError, MemoryError) as error:
+        complain(cause_of(error))
+        return 2
     return status
 
 
-def _fail(error: Exception) -> int:
-    is_about_file = isinstance(error, OSError) and error.filename
-    cause = (
-        f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and is_about_file else str(error)
-    )
+def complain(cause: str) -> None:
     print(f"permlint: {printable(mask(cause))}", file=sys.stderr)
-    return 2

@@ -1,5 +1,6 @@
 """A lint from end to end: projects in, one report out."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -8,11 +9,13 @@ from typing import Literal, NamedTuple
 from permlint.checks.api import LEVELS, Check
 from permlint.checks.engine import Raised, run_checks
 from permlint.checks.registry import ALWAYS, all_checks, checks_for, known_check
+from permlint.errors import ChangedError, PermlintError, cause_of
+from permlint.knowledge.secrets import mask
 from permlint.model.place import Scope
 from permlint.parallel import in_parallel
 from permlint.policy.setup import Setup, Setups, read_if_present
-from permlint.report.locate import Locator
-from permlint.report.result import Report, Result
+from permlint.report.locate import Locator, shown_path
+from permlint.report.result import Failure, Report, Result
 from permlint.settings.discover import Target, find_targets, load_project
 from permlint.settings.document import Document
 from permlint.settings.project import Project
@@ -21,7 +24,7 @@ lazy from permlint.policy import stale
 lazy from permlint.policy.suppression import Tally, sift, suppressed_checks
 lazy from permlint.report.patch import unified_diff
 lazy from permlint.report.reference import check_doc
-lazy from permlint.settings.writer import write
+lazy from permlint.settings.writer import write_all
 
 _UNUSED = "unused-suppression"
 
@@ -35,6 +38,7 @@ class Options(NamedTuple):
     config: str | None = None  # in place of the nearest one
     baseline: str | None = None
     write_baseline: bool = False
+    output: str | None = None  # where the report will go, which must be no input
     read: Callable[[str], bytes | None] = read_if_present  # for configs and baselines; None if absent
 
     def selects(self, *names: str) -> bool:
@@ -49,22 +53,56 @@ class Outcome(NamedTuple):
     counts: Counter[str]
     patch: str = ""
     tally: Tally | None = None
-    checks: Mapping[str, Check] = {}  # those of the configs, in the outcome that ends a run
+    checks: Mapping[str, Check] = frozendict()  # those of the configs, in the outcome that ends a run
     baselines: Sequence[str] = ()  # likewise: the files that were written
+    failures: Sequence[Failure] = ()
+    changes: Sequence[tuple[Document, str]] = ()  # the fixed texts, for the main process to write
+
+
+type _Job = tuple[Target | Project, Setup]
 
 
 def lint_paths(
     paths: Iterable[str], options: Options, context: Sequence[Document] = (), scope: Scope | None = None
 ) -> list[Outcome]:
+    """What cannot be judged is among the `failures`. If that is everything, for one reason, it is raised."""
     setups = _setups(options)
-    return _lint_all(find_targets(paths, scope, setups.expects_settings), options, setups, context)
+    failures: list[Failure] = []
+
+    def note(path: str, error: Exception) -> None:
+        failures.append(_failure(path, cause_of(error)))
+
+    jobs: list[_Job] = []
+    targets = find_targets(paths, scope, setups.expects_settings, note)
+    for target in targets:
+        try:
+            jobs.append((target, setups.of(target.root)))
+        except PermlintError as error:
+            note(target.root, error)
+    if options.output:
+        sources = (source.path for target in targets for source in (*target.files, *target.beside))
+        _refuse_output_among([*sources, *setups.paths, *(each.path for each in context)], options.output)
+    outcomes = [Outcome([], Counter(), failures=failures), *_lint_all(jobs, options, setups, context)]
+    reasons = {failure.reason for outcome in outcomes for failure in outcome.failures}
+    if len(reasons) == 1 and not any(outcome.counts.total() for outcome in outcomes):
+        raise PermlintError(*reasons)
+    return outcomes
 
 
 def lint_projects(projects: Sequence[Project], options: Options) -> list[Outcome]:
-    return _lint_all(projects, options, _setups(options), ())
+    """A failure is raised."""
+    setups = _setups(options)
+    outcomes = _lint_all([(project, setups.of(project.root)) for project in projects], options, setups, ())
+    for failure in failures_of(outcomes):
+        raise PermlintError(failure.reason)
+    return outcomes
 
 
-def report_of(outcomes: Iterable[Outcome], documented: bool = False) -> Report:
+def failures_of(outcomes: Iterable[Outcome]) -> tuple[Failure, ...]:
+    return tuple(sorted({failure for outcome in outcomes for failure in outcome.failures}))
+
+
+def report_of(outcomes: Sequence[Outcome], documented: bool = False) -> Report:
     """With `documented`, the report describes every check, as SARIF needs."""
     results: list[Result] = []
     counts = Counter(dict.fromkeys(("files", *LEVELS), 0))
@@ -74,16 +112,15 @@ def report_of(outcomes: Iterable[Outcome], documented: bool = False) -> Report:
         counts.update(outcome.counts)
         checks.update(outcome.checks)
     results.sort(key=lambda result: (LEVELS.index(result.severity), result.location[:3], result.check))
-    if not documented:
-        return Report(results, dict(counts), {})
-    return Report(
-        results, dict(counts), {name: check_doc(check) for name, check in (checks or all_checks()).items()}
-    )
+    described = (checks or all_checks()) if documented else {}
+    docs = {name: check_doc(check) for name, check in described.items()}
+    return Report(results, dict(counts), docs, failures_of(outcomes))
 
 
 def fails(report: Report, fail_on: str) -> bool:
-    """Whether anything is at or above the threshold, which is a level or `never`."""
-    return fail_on in LEVELS and any(report.summary[level] for level in LEVELS[: LEVELS.index(fail_on) + 1])
+    """Whether anything was not done, or is at or above the threshold, which is a level or `never`."""
+    failing = LEVELS[: LEVELS.index(fail_on) + 1] if fail_on in LEVELS else ()
+    return bool(report.failures) or any(report.summary[level] for level in failing)
 
 
 def _setups(options: Options) -> Setups:
@@ -91,17 +128,17 @@ def _setups(options: Options) -> Setups:
 
 
 def _lint_all(
-    projects: Sequence[Target | Project], options: Options, setups: Setups, context: Sequence[Document]
+    jobs: Sequence[_Job], options: Options, setups: Setups, context: Sequence[Document]
 ) -> list[Outcome]:
-    jobs = [(project, setups.of(project.root)) for project in projects]
     checks: dict[str, Check] = {}
     for setup in {setup.config.path: setup for _, setup in jobs if setup.config}.values():
         checks |= setup.checks()
-    for name in (*options.select, *options.ignore):
+    for name in (*options.select, *options.ignore) if jobs else ():
         known_check(name, checks or all_checks())
     # The reading is done, and a caller's `read` may not survive the way to another process.
     work = partial(_lint_one, context=context, options=options._replace(read=read_if_present))
-    outcomes = in_parallel(work, jobs, "Linting")
+    outcomes = in_parallel(work, jobs, "Linting", _unjudged)
+    outcomes = [_saved(outcome, job, context, options) for job, outcome in zip(jobs, outcomes, strict=True)]
     runs = [(setup, each.tally) for (_, setup), each in zip(jobs, outcomes, strict=True) if each.tally]
     return [*outcomes, _conclude(runs, options, setups)._replace(checks=checks)]
 
@@ -109,26 +146,81 @@ def _lint_all(
 def _conclude(runs: list[tuple[Setup, Tally]], options: Options, setups: Setups) -> Outcome:
     if not runs:
         return Outcome([], Counter())
-    written = stale.write_baselines(runs) if options.write_baseline else []
+    failures: list[Failure] = []
+
+    def note(path: str, error: Exception) -> None:
+        failures.append(_failure(path, cause_of(error))._replace(task="written"))
+
+    written = stale.write_baselines(runs, note) if options.write_baseline else []
     results: list[Result] = []
     if options.selects(_UNUSED):
         results += stale.unused_ignores(runs, setups)
         results += () if options.write_baseline else stale.unused_baseline_entries(runs)
-    return Outcome(results, Counter(result.severity for result in results), baselines=written)
+    counts: Counter[str] = Counter(result.severity for result in results)
+    if not options.write_baseline and (unbound := stale.unbound_entries(runs)):
+        counts["unbound"] = unbound
+    return Outcome(results, counts, baselines=written, failures=failures)
 
 
-def _lint_one(job: tuple[Target | Project, Setup], context: Sequence[Document], options: Options) -> Outcome:
+def _saved(outcome: Outcome, job: _Job, context: Sequence[Document], options: Options) -> Outcome:
+    """Write a project's fixes. One process does, so projects that link to one file take turns."""
+    if not outcome.changes:
+        return outcome
+    try:
+        try:
+            write_all(outcome.changes)
+        except ChangedError:
+            outcome = _lint_one(job, context, options)
+            write_all(outcome.changes)
+    except PermlintError as error:
+        unfixed = _lint_one(job, context, options._replace(fixes=None))
+        failure = _failure(outcome.changes[0][0].path, cause_of(error))._replace(task="written")
+        return unfixed._replace(failures=[*unfixed.failures, failure])
+    return outcome
+
+
+def _failure(path: str, reason: str) -> Failure:
+    return Failure("." if path == os.getcwd() else shown_path(path), mask(reason))
+
+
+def _unjudged(job: _Job, reason: str) -> Outcome:
+    return Outcome([], Counter(), failures=[_failure(job[0].root, reason)])
+
+
+def _refuse_output_among(inputs: Iterable[str], output: str) -> None:
+    if os.path.isfile(output) and any(
+        os.path.exists(path) and os.path.samefile(path, output) for path in inputs
+    ):
+        raise PermlintError(f"--output would replace {output} with the report; name another file")
+
+
+def _lint_one(job: _Job, context: Sequence[Document], options: Options) -> Outcome:
+    """Whatever goes wrong costs this project alone."""
+    try:
+        return _judge(job, context, options)
+    except Exception as error:
+        return _unjudged(job, cause_of(error.with_traceback(None)))
+
+
+def _judge(job: _Job, context: Sequence[Document], options: Options) -> Outcome:
     given, setup = job
-    project = setup.applied_to(given if isinstance(given, Project) else load_project(given, context))
+    failures: list[Failure] = []
+    if isinstance(given, Target):
+        given = load_project(given, context, lambda path, error: failures.append(_failure(path, str(error))))
+    original = project = setup.applied_to(given)
     lint = _Lint(project, setup, options)
-    counts, patch = Counter(files=len(project.documents)), ""
+    counts = Counter(files=len(project.documents))
     if options.fixes:
-        project, counts["fixed"], patch = lint.fix(project)
+        project, counts["fixed"] = settle(project, lint.listed, options.fixes == "unsafe")
+    texts = ((old, project.document(old.path).text) for old in original.documents)
+    changes = [(old, text) for old, text in texts if text != old.text]
+    patch = "" if options.write else "".join(unified_diff(old.path, old.text, text) for old, text in changes)
     locator = setup.locator(project)
     raised, hidden, tally = lint.run(project, locator)
     raised = list(map(held_back, raised)) if options.fixes else raised
     counts.update([*hidden, *(found.level for found in raised)])
-    return Outcome([locator.result(found) for found in raised if lint.lists(found)], counts, patch, tally)
+    results = [locator.result(found) for found in raised if lint.lists(found)]
+    return Outcome(results, counts, patch, tally, failures=failures, changes=changes if options.write else ())
 
 
 class _Lint:
@@ -161,17 +253,6 @@ class _Lint:
 
     def lists(self, found: Raised) -> bool:
         return found.level != "note" or self.options.pedantic or found.check in self.options.select
-
-    def fix(self, project: Project) -> tuple[Project, int, str]:
-        fixed, count = settle(project, self.listed, self.options.fixes == "unsafe")
-        patch = ""
-        for document in project.documents:
-            text = fixed.document(document.path).text
-            if text != document.text and self.options.write:
-                write(document, text)
-            elif text != document.text:
-                patch += unified_diff(document.path, document.text, text)
-        return fixed, count, patch
 
     def listed(self, project: Project) -> list[Raised]:
         return list(filter(self.lists, self.run(project, self.setup.locator(project))[0]))

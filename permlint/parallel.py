@@ -2,40 +2,37 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
-lazy import signal
-lazy from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 lazy from rich.console import Console
-lazy from rich.progress import track
+lazy from rich.progress import Progress
 
-T = TypeVar("T")
-R = TypeVar("R")
+lazy from permlint.workers import in_workers
 
 _WORTH_PROCESSES = 60  # fewer items are done before the processes have started
 _WORTH_A_BAR = 500
+_MOST_WORKERS = 32
 
 
-def in_parallel[T, R](work: Callable[[T], R], items: Sequence[T], description: str) -> list[R]:
-    workers = min(_cores(), len(items) // _WORTH_PROCESSES + 1)
+def in_parallel[T, R](
+    work: Callable[[T], R], items: Sequence[T], description: str, lost: Callable[[T, str], R]
+) -> list[R]:
+    """Each item's result, in order. Where a worker dies, `lost` makes one from the item and the cause."""
+    workers = min(os.process_cpu_count() or 1, len(items) // _WORTH_PROCESSES + 1, _MOST_WORKERS)
     if workers < 2:
         return list(_with_progress(map(work, items), len(items), description))
-
-    first = work(items[0])  # loads the checks and their data once, where processes are forked
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
-    try:
-        others = pool.map(work, items[1:], chunksize=25)
-        return [first, *_with_progress(others, len(items) - 1, description)]
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with in_workers(work, items, workers, lost) as answers:
+        results = dict(_with_progress(answers, len(items), description))
+    return [results[index] for index in range(len(items))]
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else min(os.cpu_count() or 1, 32)
-
-
-def _with_progress[R](results: Iterable[R], total: int, description: str) -> Iterable[R]:
+def _with_progress[R](results: Iterable[R], total: int, description: str) -> Iterator[R]:
     if total < _WORTH_A_BAR or not sys.stderr.isatty():
-        return results
-    return track(results, description, total, console=Console(stderr=True), transient=True)
+        yield from results
+        return
+    # Refreshing by itself takes a thread, beside which a fork is unsafe.
+    with Progress(console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
+        task = bar.add_task(description, total=total)
+        for done, result in enumerate(results):
+            bar.update(task, completed=done, refresh=done % (total // 100) == 0)
+            yield result

@@ -10,10 +10,10 @@ from permlint.model.place import Place
 from permlint.phrases import listed
 from permlint.settings.document import Document
 from permlint.settings.edit import Remove
-from permlint.settings.git_index import is_tracked
 from permlint.settings.layout import LOCAL
 from permlint.settings.project import Project
 from permlint.settings.schema import Setting
+from permlint.settings.tracked import is_tracked
 
 _HOMES = {
     "local": "`.claude/settings.local.json`",
@@ -23,7 +23,12 @@ _HOMES = {
     "global": "`~/.claude.json`",
 }
 _PERSONAL = {f".claude/{LOCAL}": {"permissions": {"allow": ["Bash(make test)"]}}}
-_INDEX_WITH_IT = "DIRC\0\0\0\2\0\0\0\1" + "\0" * 61 + "\x1b.claude/settings.local.json" + "\0" * 7
+_REPOSITORY_WITH_IT = {
+    ".git/HEAD": "ref: refs/heads/main\n",
+    ".git/index": "DIRC\0\0\0\2\0\0\0\1" + "\0" * 61 + "\x1b.claude/settings.local.json" + "\0" * 27,
+    ".git/objects/.keep": "",
+    ".git/refs/.keep": "",
+}
 
 
 @check(
@@ -111,7 +116,7 @@ def unread_file(project: Project) -> Iterator[Finding]:
             yield Finding(document.place, f"Claude Code never reads this `{name}`", advice[name])
 
 
-@check("tracked-local-settings", "warning", bad={**_PERSONAL, ".git/index": _INDEX_WITH_IT}, good=_PERSONAL)
+@check("tracked-local-settings", "warning", bad={**_PERSONAL, **_REPOSITORY_WITH_IT}, good=_PERSONAL)
 def tracked_local_settings(project: Project) -> Iterator[Finding]:
     """A `settings.local.json` that git tracks.
 

@@ -6,10 +6,10 @@ import sys
 
 from permlint import __version__
 from permlint.checks.api import LEVELS
-from permlint.cli import COMMANDS
+from permlint.cli import COMMANDS, complain
 from permlint.commands.options import add_context_options, context_of, new_parser
 from permlint.errors import PermlintError
-from permlint.linter import Options, fails, lint_paths, report_of
+from permlint.linter import Options, fails, failures_of, lint_paths, report_of
 from permlint.model.tools import RELEASE
 from permlint.phrases import nearest
 from permlint.policy.setup import BASELINE, CONFIG
@@ -17,7 +17,19 @@ from permlint.report.formats import FORMATS, render
 from permlint.report.locate import shown_path
 from permlint.report.terminal import printable, wants_colour
 from permlint.settings.layout import is_named_as_settings
+lazy from permlint.settings.writer import refuse_planted_link
 
+_INPUT_NAMES = (
+    CONFIG,
+    BASELINE,
+    "SKILL.md",
+    "hooks.json",
+    ".mcp.json",
+    "package.json",
+    "Makefile",
+    ".gitignore",
+)
+_SCRIPT_ENDINGS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".ps1")
 _EXAMPLES = """examples:
   permlint .claude/
   permlint --fix --pedantic .claude/settings.local.json
@@ -28,21 +40,28 @@ exit status: 0 clean, 1 findings, 2 bad usage or unreadable input"""
 
 def main(argv: list[str]) -> int:
     arguments = _parser().parse_intermixed_args(argv)
-    _refuse_slips(arguments.paths, arguments.output)
+    _refuse_slips(arguments.paths)
+    if arguments.output:
+        _vet_output(arguments.output, arguments.paths)
     outcomes = lint_paths(
         arguments.paths or ["."], _options(arguments), context_of(arguments), arguments.scope
     )
     for path in outcomes[-1].baselines:
         print(f"Wrote {printable(shown_path(path))}", file=sys.stderr)
+    failures = failures_of(outcomes)
+    # A terminal shows them in the report. A pipe or a file may never be looked at.
+    if arguments.diff or arguments.output or not sys.stdout.isatty():
+        for reason in dict.fromkeys(failure.reason for failure in failures):
+            complain(reason)
     if arguments.diff:
         patch = "".join(outcome.patch for outcome in outcomes)
         _emit(patch, arguments.output)
-        return int(bool(patch))
+        return 2 if failures else int(bool(patch))
     report = report_of(outcomes, documented=arguments.format == "sarif")
     _emit(
         render(report, arguments.format, not arguments.output and wants_colour(sys.stdout)), arguments.output
     )
-    return int(fails(report, arguments.fail_on))
+    return 2 if failures else int(fails(report, arguments.fail_on))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -84,17 +103,28 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _refuse_slips(paths: list[str], output: str | None) -> None:
+def _refuse_slips(paths: list[str]) -> None:
     if paths and not os.path.lexists(paths[0]):
         if paths[0] in ("lint", "check"):
             raise PermlintError(f"there is no command `{paths[0]}`: to lint, run `permlint PATH`")
         if command := nearest(paths[0], COMMANDS):
             raise PermlintError(f"there is no path or command `{paths[0]}`; did you mean `{command}`?")
-    if output and os.path.isfile(output):
-        real = os.path.realpath(output)
-        is_input = any(map(is_named_as_settings, (os.path.abspath(output), real)))
-        if is_input or os.path.basename(real) in (CONFIG, BASELINE) or real in map(os.path.realpath, paths):
-            raise PermlintError(f"--output would replace {output} with the report; name another file")
+
+
+def _vet_output(output: str, paths: list[str]) -> None:
+    """Before any fix is written. The lint itself refuses the other files that it finds to be inputs."""
+    given, real = os.path.abspath(output), os.path.realpath(output)
+    refuse_planted_link(given)
+    if os.path.isdir(real) or not os.path.isdir(os.path.dirname(real)):
+        raise PermlintError(f"cannot write {output}: --output must name a file in a folder that exists")
+    if os.path.isfile(real) and (real in map(os.path.realpath, paths) or any(map(_is_input, (given, real)))):
+        raise PermlintError(f"--output would replace {output} with the report; name another file")
+
+
+def _is_input(path: str) -> bool:
+    """Whether a file is of a kind that a lint reads, even if this one does not."""
+    name = os.path.basename(path)
+    return is_named_as_settings(path) or name in _INPUT_NAMES or name.endswith(_SCRIPT_ENDINGS)
 
 
 def _options(arguments: argparse.Namespace) -> Options:
@@ -112,6 +142,7 @@ def _options(arguments: argparse.Namespace) -> Options:
         config=arguments.config,
         baseline=arguments.baseline,
         write_baseline=arguments.write_baseline,
+        output=arguments.output,
     )
 
 

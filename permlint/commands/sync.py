@@ -4,9 +4,10 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from permlint.commands.options import new_parser
-from permlint.errors import PermlintError
+from permlint.errors import ChangedError, PermlintError
 from permlint.knowledge.secrets import find, mask
 from permlint.model.rule import KINDS, Rule
 from permlint.phrases import count
@@ -16,11 +17,12 @@ from permlint.policy.setup import read_if_present
 from permlint.policy.sync import Choice, Sync, unasked_choice
 from permlint.report.locate import shown_path
 from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
-from permlint.settings.writer import write
+from permlint.settings.writer import write_all
 lazy from permlint.policy.adopt import with_rules
 lazy from permlint.policy.questions import ask_about
 lazy from permlint.report.patch import unified_diff
 
+_MOST_RETRIES = 50
 _EPILOG = """examples:
   permlint sync work-loss .claude/settings.json
   permlint sync .permlint.yaml . --extras remove --diff
@@ -31,6 +33,13 @@ the file, 2 bad usage or input"""
 
 def main(argv: list[str]) -> int:
     arguments = _parser().parse_args(argv)
+    for _ in range(_MOST_RETRIES):
+        with suppress(ChangedError):  # another run wrote first, so start from its result
+            return _sync(arguments)
+    return _sync(arguments)
+
+
+def _sync(arguments: argparse.Namespace) -> int:
     is_trial = arguments.check or arguments.diff
     sync = Sync(_policy(arguments.policy, arguments.extras), arguments.target)
     choices = _choices(sync, arguments.extras, is_trial)
@@ -42,11 +51,10 @@ def main(argv: list[str]) -> int:
     if adopted:
         lists = {kind: [rule.text for rule in adopted if rule.kind == kind] for kind in reversed(KINDS)}
         changes.append(with_rules(sync.config.path, lists))
-    for document, text in changes:
-        if arguments.diff:
-            sys.stdout.write(unified_diff(document.path, document.text, text))
-        elif not is_trial:
-            write(document, text)
+    if arguments.diff:
+        sys.stdout.writelines(unified_diff(document.path, document.text, text) for document, text in changes)
+    elif not is_trial:
+        write_all(changes)
     if not (arguments.diff and changes):
         _summarise(sync, arguments.policy, (kept, removed, adopted), is_trial)
     # A check that fails, or that has no extras to doubt, need not wait for the proofs.

@@ -40,6 +40,10 @@ class Permissions:
     def with_rules(self, rules: Iterable[Rule]) -> Permissions:
         return Permissions(rules, self.site, self.settings, self.chosen_mode)
 
+    def with_grants(self, grants: Iterable[Rule]) -> Permissions:
+        """These rules and then those of another file, such as a skill. The index of these is shared."""
+        return _WithGrants(self, self.with_rules(grants))
+
     def with_mode(self, mode: str) -> Permissions:
         return Permissions(self.rules, self.site, self.settings, mode)
 
@@ -137,3 +141,23 @@ class Permissions:
                 elif source in later:
                     found[rule] = later[source]
         return found
+
+
+class _WithGrants(Permissions):
+    def __init__(self, base: Permissions, grants: Permissions) -> None:
+        super().__init__((), base.site, base.settings, base.chosen_mode)
+        self.rules = base.rules + grants.rules
+        self._base, self._grants = base, grants
+
+    def reach(self, rule: Rule) -> Reach:
+        return (self._grants if rule in self._grants._exemptions else self._base).reach(rule)
+
+    def matching(self, tool: str, subject: str) -> list[Rule]:
+        return self._base.matching(tool, subject) + self._grants.matching(tool, subject)
+
+    def near(self, tool: str, language: Language) -> list[tuple[Rule, Language]]:
+        return self._base.near(tool, language) + self._grants.near(tool, language)
+
+    @cached_property
+    def parameter_rules(self) -> list[Rule]:
+        return self._base.parameter_rules + self._grants.parameter_rules

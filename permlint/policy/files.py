@@ -74,14 +74,14 @@ def unknown(noun: str, name: str, known: Iterable[str], otherwise: str = "") -> 
     return f"there is no {noun} `{name}`; {hint}"
 
 
-def check_format(document: Document, schema: str, keys: Keys = ()) -> None:
+def check_format(document: Document, schema: str, keys: Keys = (), newest: int = VERSION) -> None:
     """Refuse a file, or the part of it under `keys`, that its schema does not describe."""
     value: Any = document.get(*keys)
     version = value.get("version", VERSION) if isinstance(value, dict) and not keys else VERSION
-    if version != VERSION:  # first, because a newer format would fail in ways that mislead
-        advice = "upgrade permlint" if isinstance(version, int) and version > VERSION else "write that"
+    if version not in range(1, newest + 1):  # first, because a newer format would fail in ways that mislead
+        advice = "upgrade permlint" if isinstance(version, int) and version > newest else "write that"
         raise error_at(
-            document, ("version",), f"this permlint reads version {VERSION} of the format; {advice}"
+            document, ("version",), f"this permlint reads version {newest} of the format; {advice}"
         )
     if not validate.accepts(value, schema):
         raise error_at(document, *first_complaint(document.place.child(*keys), value, schema))

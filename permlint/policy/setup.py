@@ -10,8 +10,9 @@ from permlint.errors import PermlintError
 from permlint.folders import is_repository, is_within, repository_of
 from permlint.report.locate import Locator
 from permlint.settings.disk import read_bytes
+from permlint.settings.limits import MAX_BASELINE_BYTES
 from permlint.settings.project import Project
-lazy from permlint.policy.baseline import Baseline, load_baseline
+lazy from permlint.policy.baseline import Baseline
 lazy from permlint.policy.checks import checks_under
 lazy from permlint.policy.config import Config
 lazy from permlint.policy.loader import load_config
@@ -22,7 +23,8 @@ _MISNAMED = ".permlint.yml"
 
 
 def read_if_present(path: str) -> bytes | None:
-    return read_bytes(path) if os.path.lexists(path) else None
+    """Enough of a file for the largest of permlint's own. Each kind checks its own limit."""
+    return read_bytes(path, MAX_BASELINE_BYTES) if os.path.lexists(path) else None
 
 
 class Setup(NamedTuple):
@@ -69,8 +71,8 @@ class Setups:
         self._read, self._starts_baseline = read, starts_baseline
         self._above: dict[tuple[str, str], str | None] = {}
         self._contents: dict[str, bytes | None] = {}
-        self._configs: dict[str, Config] = {}
-        self._baselines: dict[str, Baseline] = {}
+        self._configs: dict[str, Config | PermlintError] = {}
+        self._baselines: dict[str, Baseline | PermlintError] = {}
 
     def of(self, root: str) -> Setup:
         return Setup(self.config_of(root), self._baseline_of(root))
@@ -81,9 +83,7 @@ class Setups:
             if misnamed := self._nearest(root, _MISNAMED):
                 raise PermlintError(f"{misnamed} is not read; rename it to {CONFIG}")
             return None
-        if path not in self._configs:
-            self._configs[path] = load_config(path, self._content)
-        config = self._configs[path]
+        config = _once(self._configs, path, lambda: load_config(path, self._content))
         if is_within(root, config.folder):
             return config
         return config._replace(
@@ -95,17 +95,27 @@ class Setups:
         config = self.config_of(folder)
         return bool(config and (config.policies or config.lists))
 
+    @property
+    def paths(self) -> list[str]:
+        """The configs and baselines that have been read."""
+        return [path for path, content in self._contents.items() if content is not None]
+
     def _baseline_of(self, root: str) -> Baseline | None:
+        if self._config:  # an audit: the baseline is the auditor's, and never one that a clone brings
+            root = os.getcwd()
         path = self._baseline or self._nearest(root, BASELINE)
+        if path is None and self._config:
+            path = self._nearest(os.path.dirname(self._config), BASELINE)
         if path is None and self._starts_baseline:
             folder = repository_of(root) or (os.getcwd() if is_within(root, os.getcwd()) else root)
             path = os.path.join(folder, BASELINE)
-        if path is not None and path not in self._baselines:
-            content = self._content(path)
-            if content is None and not self._starts_baseline:
-                raise PermlintError(f"there is no baseline {path}; --write-baseline makes one")
-            self._baselines[path] = load_baseline(path, content)
-        return self._baselines[path] if path else None
+        return _once(self._baselines, path, lambda: self._load_baseline(path)) if path else None
+
+    def _load_baseline(self, path: str) -> Baseline:
+        content = self._content(path)
+        if content is None and not self._starts_baseline:
+            raise PermlintError(f"there is no baseline {path}; --write-baseline makes one")
+        return Baseline(path, content)
 
     def _nearest(self, folder: str, name: str) -> str | None:
         """The file of this name in a folder or above it, as far as the repository's root."""
@@ -122,3 +132,15 @@ class Setups:
         if path not in self._contents:
             self._contents[path] = self._read(path)
         return self._contents[path]
+
+
+def _once[T](known: dict[str, T | PermlintError], path: str, load: Callable[[], T]) -> T:
+    """A file that many projects share is loaded once, even if that fails."""
+    if path not in known:
+        try:
+            known[path] = load()
+        except PermlintError as error:
+            known[path] = error
+    if isinstance(loaded := known[path], PermlintError):
+        raise loaded.with_traceback(None)
+    return loaded

@@ -2,18 +2,21 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Literal
 
 from permlint.checks.api import Finding, Level
 from permlint.checks.engine import Raised
 from permlint.errors import PermlintError
-from permlint.policy.baseline import Baseline, Key, save
+from permlint.knowledge.secrets import mask
+from permlint.policy.baseline import Baseline, Key
 from permlint.policy.config import Config, Ignore
 from permlint.policy.setup import Setup, Setups
 from permlint.policy.suppression import Tally
 from permlint.report.locate import Locator
 from permlint.report.result import Result
-from permlint.settings.discover import find_targets
+from permlint.settings.discover import OnError, find_targets
 from permlint.settings.document import Document
 from permlint.settings.project import Project
 
@@ -36,62 +39,80 @@ def unused_ignores(runs: Runs, setups: Setups) -> Iterator[Result]:
         if unused and config.folder == os.path.dirname(config.path):
             skipped = _governed(config, setups) - {path for _, tally in pairs for path in tally.examined}
             stale = (entry for entry in unused if not any(_reaches(config, entry, path) for path in skipped))
-            yield from _results(
-                config, config.files[0], [_ignore_finding(entry) for entry in stale], "warning"
-            )
+            if (level := _level(config, config.files[0], "warning")) != "off":
+                locator = Locator(Project("", config.files[:1]))
+                yield from (locator.result(Raised(CHECK, level, _ignore_finding(entry))) for entry in stale)
 
 
 def unused_baseline_entries(runs: Runs) -> Iterator[Result]:
-    for baseline, config, counts in _recounted(runs):
-        help = "run `permlint --write-baseline` to drop it"
-        findings = [
-            Finding(baseline.places[key], f"the baseline accepts {_named(key, count)} that is gone", help)
-            for key, count in (baseline.counts - counts).items()
-        ]
-        yield from _results(config, baseline.file, findings, "note")
+    help = "run `permlint --write-baseline` to drop it"
+    for baseline, config, tallies in _by_baseline(runs):
+        if (level := _level(config, baseline.file, "note")) == "off":
+            continue
+        gone = baseline.counts - _recounted(baseline, tallies, [tally.spent for tally in tallies])
+        for key, location in baseline.locations(gone):
+            message = mask(f"the baseline accepts {_named(key, gone[key])} that is gone")
+            yield Result(CHECK, level, message, help, location, None, "findings", (), None, None)
 
 
-def write_baselines(runs: Runs) -> list[str]:
+def write_baselines(runs: Runs, on_error: OnError) -> list[str]:
     """Returns their paths."""
-    recounted = list(_recounted(runs))
-    for baseline, _, counts in recounted:
-        save(baseline, counts)
-    return [baseline.file.path for baseline, _, _ in recounted]
+    written = []
+    for baseline, _, tallies in _by_baseline(runs):
+        try:
+            baseline.save(_recounted(baseline, tallies, [tally.accepted for tally in tallies]))
+            written.append(baseline.file.path)
+        except PermlintError as error:
+            on_error(baseline.file.path, error)
+    return written
 
 
-def _recounted(runs: Runs) -> Iterator[tuple[Baseline, Config | None, Counter[Key]]]:
-    """Each baseline with what it should hold. Entries for files that were not linted stay as they are."""
-    by_baseline: dict[str, list[tuple[Baseline, Config | None, Tally]]] = {}
+def unbound_entries(runs: Runs) -> int:
+    return sum(baseline.unbound for baseline, _, _ in _by_baseline(runs))
+
+
+def _by_baseline(runs: Runs) -> Iterable[tuple[Baseline, Config | None, list[Tally]]]:
+    groups: dict[str, tuple[Baseline, Config | None, list[Tally]]] = {}
     for (config, baseline), tally in runs:
         if baseline:
-            by_baseline.setdefault(baseline.file.path, []).append((baseline, config, tally))
-    for group in by_baseline.values():
-        baseline, config, _ = group[0]
-        examined = {path for *_, tally in group for path in tally.examined}
-        counts: Counter[Key] = Counter()
-        for key, count in baseline.counts.items():
-            path = baseline.path_of(key)
-            if path not in examined and os.path.lexists(path):
-                counts[key] = count
-        for *_, tally in group:
-            for key, count in tally.accepted.items():  # not a sum: projects can share a user's settings
-                counts[key] = max(counts[key], count)
-        yield baseline, config, counts
+            groups.setdefault(baseline.file.path, (baseline, config, []))[2].append(tally)
+    return groups.values()
+
+
+def _recounted(baseline: Baseline, tallies: list[Tally], found: list[Counter[Key]]) -> Counter[Key]:
+    """What a baseline should hold. Entries for files that were not linted stay as they are."""
+    examined = {baseline.name_of(path) for tally in tallies for path in tally.examined}
+    counts: Counter[Key] = Counter()
+    for key, count in baseline.counts.items():
+        if key.file not in examined and not _is_gone(baseline.path_of(key)):
+            counts[key] = count
+    for own in found:
+        for key, count in own.items():  # not a sum: projects can share a user's settings
+            counts[key] = max(counts[key], count)
+    return counts
+
+
+def _is_gone(path: str) -> bool:
+    """A file in a folder that cannot be entered may well be there."""
+    try:
+        os.lstat(path)
+    except (OSError, ValueError) as error:
+        return not isinstance(error, PermissionError)
+    return False
 
 
 def _governed(config: Config, setups: Setups) -> set[str]:
-    try:
-        targets = find_targets([config.folder])
-        own = [
-            each for each in targets if (found := setups.config_of(each.root)) and found.path == config.path
-        ]
-    except PermlintError:  # no settings, or a fault in a project that this run is not about
-        return set()
-    return {source.path for target in own for source in target.files}
+    """The files that a config applies to, and the folders that could hide more of them."""
+    paths: set[str] = set()
+    for target in find_targets([config.folder], None, lambda _: True, lambda path, _: paths.add(path)):
+        with suppress(PermlintError):  # a bad config of its own
+            if (found := setups.config_of(target.root)) and found.path == config.path:
+                paths.update(source.path for source in target.files)
+    return paths
 
 
 def _reaches(config: Config, entry: Ignore, path: str) -> bool:
-    return not entry.file or config.matches(entry.file, path)
+    return not entry.file or os.path.isdir(path) or config.matches(entry.file, path)
 
 
 def _ignore_finding(entry: Ignore) -> Finding:
@@ -105,7 +126,5 @@ def _named(key: Key, count: int) -> str:
     return f"a finding of `{key.check}`{about} in `{key.file}`" + (f" ({count} times)" if count > 1 else "")
 
 
-def _results(config: Config | None, file: Document, findings: list[Finding], usual: Level) -> list[Result]:
-    level = (config.level(CHECK, file.path) if config else None) or usual
-    locator = Locator(Project("", [file]))
-    return [] if level == "off" else [locator.result(Raised(CHECK, level, finding)) for finding in findings]
+def _level(config: Config | None, file: Document, usual: Level) -> Level | Literal["off"]:
+    return (config.level(CHECK, file.path) if config else None) or usual

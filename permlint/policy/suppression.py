@@ -11,11 +11,12 @@ from permlint.folders import repository_of
 from permlint.model.place import Place
 from permlint.model.rule import Rule
 from permlint.policy.baseline import Baseline, Key
+from permlint.policy.binding import digest
 from permlint.policy.config import Config, Ignore
 from permlint.policy.setup import BASELINE, Setup
-from permlint.report.locate import Locator
-from permlint.settings.git_index import is_tracked
+from permlint.report.locate import Locator, subject_of
 from permlint.settings.project import Project
+from permlint.settings.tracked import is_tracked
 
 
 class Tally(NamedTuple):
@@ -23,7 +24,8 @@ class Tally(NamedTuple):
 
     examined: set[str]  # the files that were linted, and the project's folder
     used: set[Place]  # entries of `ignore`
-    accepted: Counter[Key]  # findings that the baseline has, or is to have
+    spent: Counter[Key]  # entries of the baseline, as it has them
+    accepted: Counter[Key]  # findings that the baseline has or is to have, as it would be written now
 
 
 class Sifted(NamedTuple):
@@ -42,9 +44,9 @@ def sift(
 ) -> Sifted:
     """`admits` says which findings join the baseline now."""
     config, baseline = setup
-    own = {document.path for document in (*project.documents, *project.context)}
+    own = {document.path: document for document in (*project.documents, *project.context)}
     examined = {project.root, *(document.path for document in project.documents)}
-    sifted = Sifted([], [], [], Tally(examined, set(), Counter()))
+    sifted = Sifted([], [], [], Tally(examined, set(), Counter(), Counter()))
     for found in raised:
         # A finding about absent settings points at the config, which many projects may share.
         path = found.finding.place.file if found.finding.place.file in own else project.root
@@ -52,25 +54,30 @@ def sift(
         if level == "off":
             continue
         found = found._replace(level=level or found.level)
-        subject = locator.result(found).subject if baseline or (config and config.ignores) else ""
+        subject = locator.mask(subject_of(found.finding))
         if config and (entries := _ignoring(config, found, path, subject)):
             sifted.tally.used.update(entry.place for entry in entries)
             sifted.suppressed.append(found)
             continue
-        key = Key(baseline.name_of(path) if baseline else path, found.check, subject)
-        if (
-            baseline
-            and found.check != ALWAYS
-            and (
-                sifted.tally.accepted[key] < baseline.counts[key]
-                or (admits(found) and not _is_personal(project, path, baseline))
-            )
-        ):
-            sifted.tally.accepted[key] += 1
-            sifted.baselined.append(found)
-        else:
-            sifted.kept.append(found)
+        if baseline and found.check != ALWAYS and (found.check in baseline.checks or admits(found)):
+            key = Key(baseline.name_of(path), found.check, subject, digest(found.finding, own.get(path)))
+            if _spend(baseline, key, subject_of(found.finding), sifted.tally.spent) or (
+                admits(found) and not _is_personal(project, path, baseline)
+            ):
+                sifted.tally.accepted[key] += 1
+                sifted.baselined.append(found)
+                continue
+        sifted.kept.append(found)
     return sifted
+
+
+def _spend(baseline: Baseline, key: Key, unmasked: str, spent: Counter[Key]) -> bool:
+    """Use up an entry that accepts a finding, if one is left."""
+    for entry in baseline.entries_for(key, unmasked):
+        if spent[entry] < baseline.counts[entry]:
+            spent[entry] += 1
+            return True
+    return False
 
 
 def _is_personal(project: Project, path: str, baseline: Baseline) -> bool:
@@ -82,9 +89,8 @@ def _is_personal(project: Project, path: str, baseline: Baseline) -> bool:
 
 def suppressed_checks(setup: Setup) -> set[str]:
     config, baseline = setup
-    return {
-        entry.check for entry in (*(config.ignores if config else ()), *(baseline.counts if baseline else ()))
-    }
+    ignored = {entry.check for entry in config.ignores} if config else set()
+    return ignored | baseline.checks if baseline else ignored
 
 
 def _ignoring(config: Config, found: Raised, path: str, subject: str) -> list[Ignore]:

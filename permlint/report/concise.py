@@ -2,11 +2,13 @@
 
 from permlint.report.result import Report, Result
 from permlint.report.terminal import paint, printable
-from permlint.report.wording import summary_line
+from permlint.report.wording import failure_text, summary_line
 
 
 def render(report: Report, colour: bool) -> str:
-    return "\n".join([*(_line(result, colour) for result in report.results), summary_line(report), ""])
+    lines = [_line(result, colour) for result in report.results]
+    lines += (paint(printable(failure_text(failure)), "error", colour) for failure in report.failures)
+    return "\n".join([*lines, summary_line(report), ""])
 
 
 def _line(result: Result, colour: bool) -> str:

@@ -3,7 +3,7 @@
 from permlint.report.identity import RepositoryPaths
 from permlint.report.result import Report, Result
 from permlint.report.terminal import printable
-from permlint.report.wording import shorten, summary_line, witness_text
+from permlint.report.wording import failure_text, shorten, summary_line, witness_text
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 _LONGEST_LINE = 600  # GitHub cuts a message at 4,096 characters, and the help comes last
@@ -12,9 +12,9 @@ _MOST_RELATED = 3
 
 def render(report: Report) -> str:
     paths = RepositoryPaths()
-    return "\n".join(
-        [*(finding_annotation(result, paths) for result in report.results), summary_line(report), ""]
-    )
+    lines = [finding_annotation(result, paths) for result in report.results]
+    lines += (annotation("error", failure_text(failure), title="permlint") for failure in report.failures)
+    return "\n".join([*lines, summary_line(report), ""])
 
 
 def annotation(level: str, *lines: str, **properties: str | int) -> str:

@@ -13,7 +13,8 @@ def dump(value: Any, indent: int | None = None) -> str:
 
 def render(report: Report) -> str:
     findings = ",".join(f"\n  {dump(_finding(result))}" for result in report.results)
-    return f'{{"findings": [{findings}],\n "summary": {dump(report.summary)}}}\n'
+    failures = f' "failures": {dump([each._asdict() for each in report.failures])},\n' * bool(report.failures)
+    return f'{{"findings": [{findings}],\n{failures} "summary": {dump(report.summary)}}}\n'
 
 
 def _finding(result: Result) -> dict[str, Any]:

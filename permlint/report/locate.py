@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from functools import cached_property, lru_cache
 
+from permlint.checks.api import Finding
 from permlint.checks.engine import Raised
 from permlint.knowledge import secrets
 from permlint.model.call import Witness
@@ -25,6 +26,12 @@ def shown_path(path: str) -> str:
         if path.startswith(stem := os.path.join(folder, "")):
             return name + path[len(stem) :].replace(os.sep, "/")
     return path.replace(os.sep, "/")
+
+
+def subject_of(finding: Finding) -> str:
+    """What a finding is about, whatever its line: the rule text, else the key path. It is not masked."""
+    names = (key for key in finding.place.keys if isinstance(key, str))
+    return finding.subject or (finding.at.text if isinstance(finding.at, Rule) else "") or ".".join(names)
 
 
 class _Source:
@@ -74,7 +81,6 @@ class Locator:
     def result(self, raised: Raised) -> Result:
         finding, mask = raised.finding, self.mask
         rule = mask(finding.at.text) if isinstance(finding.at, Rule) else None
-        names = (key for key in finding.place.keys if isinstance(key, str))
         return Result(
             check=raised.check,
             severity=raised.level,
@@ -82,7 +88,7 @@ class Locator:
             help=mask(finding.help),
             location=self.location(finding.place, finding.label),
             rule=rule,
-            subject=mask(finding.subject) or rule or mask(".".join(names)),
+            subject=mask(subject_of(finding)),
             related=tuple(self.location(*related) for related in finding.related),
             witness=finding.witness and self.witness(finding.witness),
             fix=finding.fix and {"safe": finding.fix.safe, "description": mask(finding.fix.description)},

@@ -15,6 +15,8 @@ def check_doc(check: Check) -> CheckDoc:
 def _files(example: Example) -> str:
     lines = []
     for name, content in example.items():
+        if name.startswith(".git/") and name != ".git/index":  # only what makes git accept the folder
+            continue
         text = content if isinstance(content, str) else _json(content)
         text = "(a binary file)" if "\0" in text else text
         lines += [f"# {name}", text.rstrip("\n").replace("\r", "␍")]

@@ -41,7 +41,16 @@ class CheckDoc(NamedTuple):
     security: float | None
 
 
+class Failure(NamedTuple):
+    """Something that was asked for and not done. Any of these makes the exit status 2."""
+
+    path: str  # as the user would type it
+    reason: str  # masked
+    task: Literal["judged", "written"] = "judged"
+
+
 class Report(NamedTuple):
     results: list[Result]  # those to list, worst first
     summary: dict[str, int]  # files, error, warning, note; notes are counted even when not listed
     checks: dict[str, CheckDoc]  # at least every check that has a result
+    failures: tuple[Failure, ...] = ()

@@ -9,9 +9,9 @@ lazy from pathlib import Path
 from permlint import __version__
 from permlint.report.identity import RepositoryPaths, fingerprints
 from permlint.report.json import dump
-from permlint.report.result import CheckDoc, Location, Report, Result
+from permlint.report.result import CheckDoc, Failure, Location, Report, Result
 from permlint.report.terminal import printable
-from permlint.report.wording import shorten, witness_text
+from permlint.report.wording import failure_text, shorten, witness_text
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _MOST_RESULTS = 25_000
@@ -24,7 +24,7 @@ def render(report: Report) -> str:
     paths = RepositoryPaths()
     indexes = {id: index for index, id in enumerate(report.checks)}
     rules = [_rule(check) for check in report.checks.values()]
-    run = {
+    run: dict[str, Any] = {
         "tool": {"driver": {"name": "permlint", "semanticVersion": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
         "results": [
@@ -32,7 +32,15 @@ def render(report: Report) -> str:
             for result, fingerprint in zip(results, fingerprints(results, paths), strict=True)
         ],
     }
+    if report.failures:
+        notifications = [_notification(failure, paths) for failure in report.failures]
+        run["invocations"] = [{"executionSuccessful": False, "toolExecutionNotifications": notifications}]
     return dump({"$schema": SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
+
+
+def _notification(failure: Failure, paths: RepositoryPaths) -> dict[str, Any]:
+    location = {"physicalLocation": {"artifactLocation": {"uri": _uri(paths[failure.path])}}}
+    return {"level": "error", "message": {"text": _literal(failure_text(failure))}, "locations": [location]}
 
 
 def _rule(check: CheckDoc) -> dict[str, Any]:

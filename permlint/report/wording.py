@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from permlint.phrases import count
-from permlint.report.result import Report
+from permlint.report.result import Failure, Report
 
 OUTCOMES = {"allow": "runs without asking", "prompt": "asks first", "deny": "is denied"}
 
@@ -30,18 +30,28 @@ def fix_text(fix: Mapping[str, Any]) -> str:
     return f"{fix['description']} ({'--fix' if fix['safe'] else '--fix --unsafe-fixes'})"
 
 
+def failure_text(failure: Failure) -> str:
+    return f"{failure.path} was not {failure.task}: {failure.reason}"
+
+
 def summary_line(report: Report) -> str:
     """Such as `2 errors in 1 file; 1 fixable (--fix); 3 notes hidden (--pedantic)`."""
     listed = Counter(result.severity for result in report.results)
     fixes = Counter(result.fix["safe"] for result in report.results if result.fix)
     hidden = report.summary["note"] - listed["note"]
     found = ", ".join(count(listed[level], level) for level in ("error", "warning", "note") if listed[level])
-    clauses = [f"{found or 'No problems'} in {count(report.summary['files'], 'file')}"]
+    nothing = "Nothing found" if report.failures else "No problems"
+    clauses = [f"{found or nothing} in {count(report.summary['files'], 'file')}"]
+    failed = Counter(failure.task for failure in report.failures)
+    clauses += [f"{count(number, 'path')} not {task}" for task, number in failed.items()]
     clauses += [
         f"{report.summary[state]:,} {state}"
         for state in ("fixed", "suppressed", "baselined")
         if report.summary.get(state)
     ]
+    if unbound := report.summary.get("unbound"):
+        entries = "entry" if unbound == 1 else "entries"
+        clauses.append(f"{unbound:,} baseline {entries} unbound (--write-baseline)")
     if fixes[True]:
         clauses.append(f"{fixes[True]:,} fixable (--fix)")
     elif fixes[False]:

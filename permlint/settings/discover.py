@@ -12,7 +12,7 @@ from permlint.settings.disk import read_bytes, unreadable
 from permlint.settings.document import Document
 from permlint.settings.layout import Source, Target
 from permlint.settings.project import Project
-lazy from permlint.settings.git_index import is_tracked
+lazy from permlint.settings.tracked import is_tracked
 
 __all__ = ["Source", "Target", "context_files", "find_targets", "load_document", "load_project", "project_at"]
 
@@ -24,21 +24,34 @@ _MANAGED_FOLDERS = {
 }
 
 
+# Told of a path that cannot be judged, and why.
+type OnError = Callable[[str, PermlintError], None]
+type _Failures = list[tuple[str, PermlintError]]
+
+
+def _stop(path: str, error: PermlintError) -> None:
+    raise error
+
+
 def find_targets(
-    paths: Iterable[str], scope: Scope | None = None, expects_settings: Callable[[str], bool] | None = None
+    paths: Iterable[str],
+    scope: Scope | None = None,
+    expects_settings: Callable[[str], bool] | None = None,
+    on_error: OnError = _stop,
 ) -> list[Target]:
     """One target for each project, in path order. `scope` overrides the scope of the settings files.
 
     A named folder or a repository that has no settings is an empty project, if `expects_settings` says so.
+    If `on_error` returns, the search goes on.
     """
     found: dict[str, Target] = {}
     for given in paths:
-        candidates = _targets_at(given, scope)
-        targets = [target for target in candidates if target.files]
-        if expects_settings:
-            targets += (target for target in _bare(candidates) if expects_settings(target.root))
-        if not targets and not _is_own_file(given):
-            raise PermlintError(f"no Claude Code settings in {given}")
+        failures: _Failures = []
+        targets = _wanted_at(given, scope, expects_settings, failures)
+        if not targets and not failures and not _is_own_file(given):
+            failures.append((os.path.abspath(given), PermlintError(f"no Claude Code settings in {given}")))
+        for failure in failures:
+            on_error(*failure)
         for target in targets:
             known = found.get(target.name)
             found[target.name] = _joined(known, target) if known else target
@@ -65,9 +78,17 @@ def load_document(source: Source) -> Document:
     return Document(source.path, read_bytes(source.path), source.scope, source.kind)
 
 
-def load_project(target: Target, context: Sequence[Document] = ()) -> Project:
-    beside = [*context, *map(load_document, target.beside)]
-    return Project(target.root, [load_document(source) for source in target.files], beside)
+def load_project(target: Target, context: Sequence[Document] = (), on_error: OnError = _stop) -> Project:
+    """If `on_error` returns, an unreadable file is left out. Settings never are: all else rests on them."""
+    documents = []
+    for source in target.files:
+        try:
+            documents.append(load_document(source))
+        except PermlintError as error:
+            if source.kind == "settings":
+                raise
+            on_error(source.path, error)
+    return Project(target.root, documents, [*context, *map(load_document, target.beside)])
 
 
 def project_at(folder: str, context: Sequence[Document] = ()) -> Project:
@@ -79,19 +100,38 @@ def project_at(folder: str, context: Sequence[Document] = ()) -> Project:
     return Project(root, [load_document(source).or_refuse() for source in sources], context)
 
 
-def _targets_at(given: str, scope: Scope | None) -> list[Target]:
+def _wanted_at(
+    given: str, scope: Scope | None, expects_settings: Callable[[str], bool] | None, failures: _Failures
+) -> list[Target]:
+    try:
+        candidates = _targets_at(given, scope, failures)
+    except PermlintError as error:
+        failures.append((os.path.abspath(given), error))
+        return []
+    targets = [target for target in candidates if target.files]
+    unread = {path for path, _ in failures}
+    for target in _bare(candidates):
+        try:
+            if expects_settings and target.root not in unread and expects_settings(target.root):
+                targets.append(target)
+        except PermlintError as error:
+            failures.append((target.root, error))
+    return targets
+
+
+def _targets_at(given: str, scope: Scope | None, failures: _Failures) -> list[Target]:
     path = os.path.abspath(given)
     try:
         os.stat(given)
     except OSError as error:
         raise unreadable(given, error) from None
     if _is_own_file(path):
-        return _walk(os.path.dirname(path), scope)
+        return _walk(os.path.dirname(path), scope, failures)
     if not os.path.isdir(path):
         return [layout.file_target(path, scope)]
     if whole := layout.folder_target(path, scope):
         return [whole]
-    return _walk(path, scope)
+    return _walk(path, scope, failures)
 
 
 def _is_own_file(path: str) -> bool:
@@ -99,7 +139,7 @@ def _is_own_file(path: str) -> bool:
     return os.path.basename(path).startswith(".permlint") and os.path.isfile(path)
 
 
-def _walk(top: str, scope: Scope | None) -> list[Target]:
+def _walk(top: str, scope: Scope | None, failures: _Failures) -> list[Target]:
     targets: list[Target] = []
     pending = [top]
     while pending:
@@ -108,12 +148,15 @@ def _walk(top: str, scope: Scope | None) -> list[Target]:
             with os.scandir(folder) as listing:
                 entries = {entry.name: entry for entry in listing}
         except OSError as error:
-            if folder == top:
-                raise unreadable(top, error) from None
-            continue  # such as a volume that belongs to a container
+            failures.append((folder, unreadable(folder, error)))
+            continue
         if folder != top and _is_environment(folder, entries):
             continue
-        targets += layout.targets_in(folder, entries, scope)
+        for make in layout.targets_in(folder, entries, scope):
+            try:
+                targets.append(make())
+            except PermlintError as error:
+                failures.append((folder, error))
         if folder == top or ".git" in entries or ".permlint.yaml" in entries:
             targets.append(Target(os.path.join(folder, ".claude"), folder, ()))
         pending += (
@@ -130,7 +173,7 @@ def _is_environment(folder: str, names: Container[str]) -> bool:
     if not any(map(os.path.isfile, marks)):
         return False
     settings = [os.path.join(folder, ".claude", layout.SETTINGS)] if ".claude" in names else []
-    return not any(map(is_tracked, marks + settings))
+    return not any(is_tracked(path, if_unknown=True) for path in marks + settings)
 
 
 def _bare(targets: Sequence[Target]) -> list[Target]:

@@ -1,7 +1,9 @@
 """Where Claude Code keeps its files, and what each one is."""
 
 import os
-from collections.abc import Container, Iterator
+import stat
+from collections.abc import Callable, Container, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from permlint import data
@@ -48,14 +50,14 @@ def is_named_as_managed(path: str) -> bool:
     return name == MANAGED or os.path.basename(folder) == DROP_INS
 
 
-def targets_in(folder: str, names: Container[str], scope: Scope | None) -> Iterator[Target]:
-    """The targets whose root is `folder`, which holds these names."""
+def targets_in(folder: str, names: Container[str], scope: Scope | None) -> Iterator[Callable[[], Target]]:
+    """What makes each target whose root is `folder`, which holds these names. Each can fail by itself."""
     if ".claude" in names or ".claudeignore" in names:
-        yield _claude_target(os.path.join(folder, ".claude"), scope)
+        yield partial(_claude_target, os.path.join(folder, ".claude"), scope)
     if _PLUGIN_MARK in names:
-        yield _plugin_target(folder)
+        yield partial(_plugin_target, folder)
     if MANAGED in names or DROP_INS in names:
-        yield managed_target(folder)
+        yield partial(managed_target, folder)
 
 
 def folder_target(folder: str, scope: Scope | None) -> Target | None:
@@ -140,7 +142,9 @@ def _claude_target(folder: str, override: Scope | None, markdown: bool = True) -
 
 def _plugin_target(folder: str) -> Target:
     hooks = os.path.join(folder, "hooks", "hooks.json")
-    files = [Source(hooks, "project", "plugin-hooks")] if os.path.lexists(hooks) else []
+    files = (
+        [Source(hooks, "project", "plugin-hooks")] if os.path.lexists(hooks) or _may_be_file(hooks) else []
+    )
     files += _markdown_files(folder, _names(folder), "project")
     return Target(os.path.join(folder, _PLUGIN_MARK), folder, tuple(files))
 
@@ -168,10 +172,19 @@ def _markdown_files(folder: str, names: Container[str], scope: Scope) -> Iterato
         if kind == "skill":
             paths = [os.path.join(top, skill, "SKILL.md") for skill in _names(top)]
         else:
-            paths = sorted(os.path.join(at, file) for at, _, files in os.walk(top) for file in files)
+            listings = os.walk(top, onerror=_refuse_unless_absent)
+            paths = sorted(os.path.join(at, file) for at, _, files in listings for file in files)
         yield from (
-            Source(path, scope, kind) for path in paths if path.endswith(".md") and os.path.isfile(path)
+            Source(path, scope, kind) for path in paths if path.endswith(".md") and _may_be_file(path)
         )
+
+
+def _may_be_file(path: str) -> bool:
+    """What is out of reach counts, so that the failure to read it is reported."""
+    try:
+        return stat.S_ISREG(os.stat(path).st_mode)
+    except OSError as error:
+        return isinstance(error, PermissionError)
 
 
 def _part(whole: Target, files: tuple[Source, ...]) -> Target:
@@ -188,7 +201,11 @@ def _scope_of(folder: str) -> Scope:
 def _names(folder: str) -> list[str]:
     try:
         return sorted(os.listdir(folder))
-    except FileNotFoundError, NotADirectoryError:
-        return []
     except OSError as error:
-        raise unreadable(folder, error) from None
+        _refuse_unless_absent(error)
+        return []
+
+
+def _refuse_unless_absent(error: OSError) -> None:
+    if not isinstance(error, FileNotFoundError | NotADirectoryError):
+        raise unreadable(error.filename, error) from None

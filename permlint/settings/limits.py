@@ -3,6 +3,7 @@
 from typing import Any
 
 MAX_BYTES = 2 * 1024 * 1024  # Claude Code stops here too
+MAX_BASELINE_BYTES = 32 * 1024 * 1024  # about 200,000 entries
 MAX_DEPTH = 64
 MAX_VALUES = 50_000
 MAX_RULES = 25_000

@@ -66,8 +66,7 @@ class Project:
         if holder.scope != "managed" and self.intended.setting("allowManagedPermissionRulesOnly"):
             return self.intended
         if holder.path not in self._granted:
-            granted = [own for own in holder.rules if not own.fault]
-            self._granted[holder.path] = self.intended.with_rules([*self.intended.rules, *granted])
+            self._granted[holder.path] = self.intended.with_grants(holder.rules)
         return self._granted[holder.path]
 
     def holds(self, rule: Rule) -> bool:

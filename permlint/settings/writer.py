@@ -2,15 +2,18 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+lazy import fcntl
+lazy import time
 
-from permlint.errors import PermlintError
+from permlint.errors import ChangedError, PermlintError
 from permlint.folders import is_within, repository_of
 from permlint.settings.disk import read_bytes
 from permlint.settings.document import Document
 from permlint.settings.edit import Edit, Remove
-lazy from permlint.settings.git_index import is_tracked
 lazy from permlint.settings.splice import rewrite
+lazy from permlint.settings.tracked import is_tracked
 
 
 def can_edit(document: Document, edits: Sequence[Edit]) -> bool:
@@ -40,33 +43,60 @@ def edited(document: Document, edits: Sequence[Edit]) -> Document:
 
 def write(document: Document, text: str) -> None:
     """Replace the file that `document` was read from. Whatever happens, the file is whole afterwards."""
-    if document.data is not None and text == document.text:
-        return
-    _reparsed(document, text)
-    real = os.path.realpath(document.path)
-    if _is_led_outside(document.path, real):
-        raise PermlintError(
-            f"cannot write {document.path}: a committed link leads out of the repository, to {real}; "
-            "name that file if you mean it"
-        )
-    if document.data and document.encode(document.text) != document.data:
-        raise PermlintError(f"cannot write {document.path}: some of its bytes would not survive")
-    try:
-        _replace(real, document.data, document.encode(text))
-    except OSError as error:
-        raise PermlintError(
-            f"cannot write {document.path}: {(error.strerror or str(error)).lower()}"
-        ) from None
+    write_all([(document, text)])
 
 
-def _is_led_outside(path: str, real: str) -> bool:
+def write_all(changes: Sequence[tuple[Document, str]]) -> None:
+    """Write files that belong together. If one of them is refused, none is written."""
+    changes = [
+        (document, text) for document, text in changes if document.data is None or text != document.text
+    ]
+    for document, text in changes:
+        _reparsed(document, text)
+        _require_writable(document)
+    for document, text in changes:
+        try:
+            _replace(os.path.realpath(document.path), document.data, document.encode(text))
+        except OSError as error:
+            cause = (error.strerror or str(error)).lower()
+            raise PermlintError(f"cannot write {document.path}: {cause}") from None
+
+
+def refuse_planted_link(path: str) -> None:
     """A link of the user's own is followed anywhere. One that came with a clone is not."""
-    while path != (parent := os.path.dirname(path)):
-        repository = repository_of(parent) if os.path.islink(path) else None
-        if repository and not is_within(real, os.path.realpath(repository)) and is_tracked(path):
-            return True
-        path = parent
-    return False
+    real, part = os.path.realpath(path), path
+    while part != (parent := os.path.dirname(part)):
+        repository = repository_of(parent) if os.path.islink(part) else None
+        if (
+            repository
+            and not is_within(real, os.path.realpath(repository))
+            and is_tracked(part, if_unknown=True)
+        ):
+            raise PermlintError(
+                f"cannot write {path}: a committed link leads out of the repository, to {real}; "
+                "name that file if you mean it"
+            )
+        part = parent
+
+
+def _require_writable(document: Document) -> None:
+    path = document.path
+    refuse_planted_link(path)
+    if document.data and document.encode(document.text) != document.data:
+        raise PermlintError(f"cannot write {path}: some of its bytes would not survive")
+    if os.path.isfile(path) and not os.access(path, os.W_OK):
+        raise PermlintError(f"cannot write {path}: it is read-only")
+    if os.path.isfile(path) and os.stat(path).st_nlink > 1:
+        raise PermlintError(
+            f"cannot write {path}: it has a hard link, which would keep the old content; "
+            "edit it by hand, or use a symbolic link"
+        )
+    _require_unchanged(path, document.data)
+
+
+def _require_unchanged(path: str, old: bytes | None) -> None:
+    if (read_bytes(path, len(old or b"")) if os.path.exists(path) else None) != old:
+        raise ChangedError(f"{path} changed since it was read, so it was left alone")
 
 
 def _reparsed(document: Document, text: str) -> Document:
@@ -79,8 +109,6 @@ def _reparsed(document: Document, text: str) -> Document:
 def _replace(path: str, old: bytes | None, new: bytes) -> None:
     folder, name = os.path.split(path)
     status = os.stat(path) if os.path.exists(path) else None
-    if status and not os.access(path, os.W_OK):
-        raise PermissionError(0, "it is read-only")
     os.makedirs(folder, exist_ok=True)
     draft = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
     mode = 0o600 if status else 0o666  # a private file must not be readable on the way
@@ -91,12 +119,34 @@ def _replace(path: str, old: bytes | None, new: bytes) -> None:
             os.fsync(file.fileno())
         if status:
             _copy_access(status, draft)
-        if (read_bytes(path) if os.path.exists(path) else None) != old:
-            raise PermlintError(f"{path} changed since it was read, so it was left alone")
-        os.replace(draft, path)
+        with _locked(folder):
+            _require_unchanged(path, old)
+            os.replace(draft, path)
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(draft)
+
+
+@contextlib.contextmanager
+def _locked(folder: str) -> Iterator[None]:
+    """Keeps other runs from writing in a folder. The lock ends with the process, and leaves no file."""
+    if sys.platform == "win32":
+        while True:
+            try:
+                lock = os.open(
+                    os.path.join(folder, ".permlint.lock"), os.O_CREAT | os.O_EXCL | os.O_TEMPORARY
+                )
+                break
+            except FileExistsError:
+                time.sleep(0.01)
+    else:
+        lock = os.open(folder, os.O_RDONLY)
+        with contextlib.suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(lock, fcntl.LOCK_EX)
+    try:
+        yield
+    finally:
+        os.close(lock)
 
 
 def _copy_access(status: os.stat_result, path: str) -> None:

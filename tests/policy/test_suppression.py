@@ -8,6 +8,7 @@ from support import lay_out, lint, permlint
 
 SETTINGS, BASELINE = ".claude/settings.json", ".permlint-baseline.json"
 CHECK = "missing-word-boundary"
+DIGEST = "3b8814293e3e67f9"  # stored in users' baselines, so it must not change
 TOKEN = "ghp_" + "k3Jd8sLq0ZxV7bNw2RtY5uHm9cPa4eGf6iOl"
 
 
@@ -73,8 +74,8 @@ def test_a_baseline_accepts_the_old_wherever_it_moves(root):
     lay_out(root, allowing("Bash(ls*)"))
     assert permlint("--write-baseline").status == 0
     assert json.loads((root / BASELINE).read_text()) == {
-        "version": 1,
-        "findings": [{"file": SETTINGS, "check": CHECK, "rule": "Bash(ls*)", "count": 1}],
+        "version": 2,
+        "findings": [{"file": SETTINGS, "check": CHECK, "rule": "Bash(ls*)", "value": DIGEST, "count": 1}],
     }
     lay_out(root, allowing("Bash(cat*)", "Bash(pwd)", "Bash(ls*)"))
     assert reported() == [(CHECK, "Bash(cat*)")]
@@ -129,7 +130,7 @@ def test_a_baseline_stores_no_secret(root):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('{"version": 2}', "upgrade permlint"),
+        ('{"version": 3}', "upgrade permlint"),
         ('{"version": 1}', "needs a `findings`"),
         ('<<<<<<< HEAD\n{"version": 1}', "merge"),
         (

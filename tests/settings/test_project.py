@@ -3,6 +3,9 @@ import json
 import pytest
 from support import lay_out
 
+from permlint.model.permissions import Permissions
+from permlint.model.place import Place, Site
+from permlint.model.rule import parse_rule
 from permlint.settings.document import Document
 from permlint.settings.project import Project
 
@@ -113,3 +116,17 @@ def test_managed_settings_can_shut_out_a_skills_grants():
     skill = Document("/SKILL.md", b"---\nallowed-tools: Edit\n---\n", kind="skill")
     managed = {"allowManagedPermissionRulesOnly": True, **permissions(allow=["Read"])}
     assert texts(project(managed=managed).with_documents([skill]).permissions_for(skill.rules[0])) == ["Read"]
+
+
+def test_grants_on_a_shared_index_answer_as_a_rebuilt_one():
+    def rules_of(file, kind, *texts):
+        return [parse_rule(text, kind, place=Place(file, (index,))) for index, text in enumerate(texts)]
+
+    own = rules_of("settings", "deny", "Read(*.key)", "Read(!a.key)", "Bash(git push *)", "Agent(model:x)")
+    grants = rules_of("skill", "allow", "Bash(git *)", "Read(*.key)", "Read(!b.key)", "Bash(")
+    base = Permissions(own, Site("/p", "/h"))
+    shared, rebuilt = base.with_grants(grants), base.with_rules([*own, *grants])
+    assert (shared.rules, shared.parameter_rules) == (rebuilt.rules, rebuilt.parameter_rules)
+    for call in [("Bash", "git push x"), ("Read", "/p/a.key"), ("Read", "/p/b.key"), ("Read", "/p/c.key")]:
+        assert shared.matching(*call) == rebuilt.matching(*call) != []
+    assert [shared.reach(rule) for rule in shared.rules] == [rebuilt.reach(rule) for rule in shared.rules]
