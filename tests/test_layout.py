@@ -6,8 +6,9 @@ from support import REPOSITORY
 
 # From the bottom up. The names in one layer do not import each other.
 LAYERS = [
-    "errors folders parallel phrases",
-    "data",
+    "errors folders phrases",
+    "git workers",
+    "data parallel",
     "model",
     "knowledge",
     "settings",

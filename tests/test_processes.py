@@ -14,6 +14,7 @@ from permlint.checks.api import rules
 
 SETTINGS = ".claude/settings.json"
 FIXABLE = rules(deny=["Write(a/**)"])
+pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")  # the runner's threads
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs workers that are forked")
 ON_TWO_CORES = """
 import os, sys

@@ -9,12 +9,14 @@ from permlint.diff.change import Comparison
 from permlint.report import formats
 from permlint.report.github import annotation, finding_annotation
 from permlint.report.identity import RepositoryPaths
+from permlint.report.wording import failure_text
 
 
 def annotations(review: Review, fail_on_widening: bool) -> Iterator[str]:
     """GitHub shows only the first ten of each level, so what this change brought goes first."""
     paths = RepositoryPaths()
     yield from (annotation("error", problem, title="permlint") for problem in review.unread)
+    yield from (annotation("error", failure_text(each), title="permlint") for each in review.report.failures)
     yield from (annotation("note", remark, title="permlint") for remark in review.remarks)
     yield from (finding_annotation(result, paths) for result in review.new)
     if review.comparison is not None:

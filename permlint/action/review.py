@@ -21,6 +21,7 @@ from permlint.linter import Options, Outcome, lint_paths, lint_projects, report_
 from permlint.policy.setup import read_if_present
 from permlint.report.locate import shown_path
 from permlint.report.result import Report, Result
+from permlint.settings.limits import MAX_BASELINE_BYTES
 from permlint.settings.project import Project
 
 
@@ -44,7 +45,7 @@ class BaseFiles:
     def read(self, path: str) -> bytes | None:
         if not is_within(path, self._root):  # out of the pull request's reach
             return read_if_present(path)
-        self._seen[path] = self._revision.read(path)
+        self._seen[path] = self._revision.read(path, MAX_BASELINE_BYTES)
         return self._seen[path]
 
     def named(self, name: str | None) -> str | None:
@@ -86,7 +87,7 @@ def review(inputs: Inputs, event: Event) -> Review:
 
 
 def _read_checked_out(checkout: WorkTree, path: str) -> bytes | None:
-    return checkout.read(path) if checkout.is_left_out(path) else read_if_present(path)
+    return checkout.read(path, MAX_BASELINE_BYTES) if checkout.is_left_out(path) else read_if_present(path)
 
 
 def _alone(checkout: WorkTree, paths: list[str], options: Options, is_first_commit: bool) -> Review:

@@ -4,7 +4,7 @@ from permlint.action.review import Review
 from permlint.diff.render import render
 from permlint.report.markdown import findings_table
 from permlint.report.markup import fit, prose
-from permlint.report.wording import summary_line
+from permlint.report.wording import failure_text, summary_line
 
 
 def summary(review: Review, limit: int) -> str:
@@ -22,8 +22,8 @@ def _sections(review: Review) -> list[str]:
     if review.comparison is not None:
         sections.append(f"## permlint: access\n\n{render(review.comparison, 'markdown')}")
     sections.append(f"## permlint: findings\n\n{summary_line(review.report)}.\n")
-    if review.unread:
-        sections.append("> [!CAUTION]\n" + ">\n".join(f"> {prose(problem)}.\n" for problem in review.unread))
+    if problems := [*review.unread, *map(failure_text, review.report.failures)]:
+        sections.append("> [!CAUTION]\n" + ">\n".join(f"> {prose(problem)}.\n" for problem in problems))
     if review.remarks:
         sections.append("> [!IMPORTANT]\n" + ">\n".join(f"> {prose(remark)}.\n" for remark in review.remarks))
     if review.new:

@@ -71,7 +71,7 @@ class Store:
                 folders[path] = folder
         return folders
 
-    def blob(self, id: str) -> bytes | None:
+    def blob(self, id: str, limit: int) -> bytes | None:
         """Cut one byte past the size limit, as a file on disk is. None if the clone lacks it."""
         requests, answers = cast(IO[bytes], self._reader.stdin), cast(IO[bytes], self._reader.stdout)
         requests.write(id.encode() + b"\n")
@@ -81,7 +81,7 @@ class Store:
             vars(self).pop("_reader").communicate()
         if len(header) != 3:
             return None
-        content = answers.read(min(int(header[2]), MAX_BYTES + 1))
+        content = answers.read(min(int(header[2]), limit + 1))
         left = int(header[2]) - len(content) + 1  # a line end follows
         while left and (skipped := answers.read(min(left, MAX_BYTES))):
             left -= len(skipped)

@@ -15,6 +15,7 @@ from permlint.errors import PermlintError
 from permlint.folders import is_repository, is_within
 from permlint.git import GitError, git, start
 from permlint.settings.disk import read_bytes
+from permlint.settings.limits import MAX_BYTES
 
 _MOST_HOPS = 40
 _UNLISTED = re.compile(r"warning: could not open directory '(.*?)/?': ([^:\n]+)$", re.MULTILINE | re.DOTALL)
@@ -68,26 +69,26 @@ class Tree:
                 return path
         return "" if pending else reached
 
-    def read(self, path: str) -> bytes | None:
+    def read(self, path: str, limit: int = MAX_BYTES) -> bytes | None:
         """What a checkout would hold at an absolute path; None if that is no file."""
         name = self.resolve(self.name_of(path))
         if os.path.isabs(name):
-            return read_bytes(name) if os.path.isfile(name) else None
-        return self._content(name) if self.is_file(name) else None
+            return read_bytes(name, limit) if os.path.isfile(name) else None
+        return self._content(name, limit) if self.is_file(name) else None
 
     def _mode(self, name: str) -> str | None:
         return self._stored[name].mode if name in self._stored else None
 
-    def _content(self, name: str) -> bytes:
+    def _content(self, name: str, limit: int) -> bytes:
         entry = self._stored[name]
-        if (content := entry.store.blob(entry.id)) is None:
+        if (content := entry.store.blob(entry.id, limit)) is None:
             reason = "this clone lacks its content: run `git fetch --refetch --no-filter`"
             raise GapError(name, Gap("file", reason, entry.id))
         return content
 
     def _target(self, link: str) -> str:
         if link not in self._targets:
-            self._targets[link] = os.fsdecode(self._content(link)[:4096].partition(b"\0")[0])
+            self._targets[link] = os.fsdecode(self._content(link, 4096).partition(b"\0")[0])
         return self._targets[link]
 
     def _open(self, folder: str, git_folder: str | None = None) -> Store:
@@ -185,8 +186,8 @@ class WorkTree(Tree):
             raise GapError(name, refused("file", error)) from None
         return LINK if stat.S_ISLNK(mode) else None if stat.S_ISDIR(mode) else FILE
 
-    def _content(self, name: str) -> bytes:
+    def _content(self, name: str, limit: int) -> bytes:
         if name not in self._on_disk:
-            return super()._content(name)
+            return super()._content(name, limit)
         path = self.path_of(name)
-        return os.fsencode(os.readlink(path)) if os.path.islink(path) else read_bytes(path)
+        return os.fsencode(os.readlink(path)) if os.path.islink(path) else read_bytes(path, limit)
