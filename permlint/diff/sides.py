@@ -69,8 +69,9 @@ def folder_side(
     """A tree, a `.claude` folder or one file. `paths` are relative to a tree."""
     configs = Configs(read_if_present)
     if os.path.isdir(given) and not layout.folder_target(os.path.abspath(given), scope):
-        targets = _targets([os.path.join(given, path) for path in paths], scope)
-        return _load(targets, {}, given, read_bytes, context)._replace(configs=configs)
+        gaps: dict[str, Gap] = {}
+        targets = _targets([os.path.join(given, path) for path in paths], scope, gaps)
+        return _load(targets, gaps, given, read_bytes, context)._replace(configs=configs)
     whole = _load(_targets([given], scope), {}, os.curdir, read_bytes, context)
     if whole.gaps:
         raise PermlintError("; ".join(gap.reason for gap in whole.gaps.values()))
@@ -118,10 +119,25 @@ def _discover(tree: Tree, files: Iterable[str], named: Iterable[str], scope: Sco
     return targets
 
 
-def _targets(paths: Iterable[str], scope: Scope | None) -> list[Target]:
-    """One side may lack a path, or the settings in it."""
-    found = find_targets(filter(os.path.exists, paths), scope, expects_settings=lambda _: True)
+def _targets(paths: Iterable[str], scope: Scope | None, gaps: dict[str, Gap] | None = None) -> list[Target]:
+    """One side may lack a path, or the settings in it. A folder that cannot be listed joins `gaps`."""
+
+    def note(path: str, error: PermlintError) -> None:
+        if gaps is None:
+            raise error
+        gaps[path] = Gap("folder", str(error))
+
+    found = find_targets(filter(_may_exist, paths), scope, lambda _: True, note)
     return [target for target in found if target.files]
+
+
+def _may_exist(path: str) -> bool:
+    """What is out of reach is not absent."""
+    try:
+        os.stat(path)
+    except OSError as error:
+        return not isinstance(error, FileNotFoundError | NotADirectoryError)
+    return True
 
 
 def _load(

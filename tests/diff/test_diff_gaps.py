@@ -164,12 +164,12 @@ def test_any_link_that_stays_inside_is_followed(root, target):
     assert places(diff("HEAD")) == {"widened": [SETTINGS]}
 
 
-def diff_with_locked(path, *arguments, mode=0):
+def diff_with_locked(path, *arguments):
     """In a process that file modes bind, as they do not bind root."""
     bound = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
     if bound and not shutil.which("setpriv"):
         pytest.skip("root can read everything")
-    path.chmod(mode)
+    path.chmod(0)
     try:
         command = [*bound, sys.executable, "-m", "permlint", "diff", "--format", "json", *arguments]
         return subprocess.run(command, capture_output=True, text=True)
@@ -182,14 +182,25 @@ BOTH = {**GUARDED, **under("api", GUARDED), "api/.claude/commands/build.md": SKI
 
 
 @pytest.mark.parametrize("name", LOCKED)
-@pytest.mark.parametrize("base", ["HEAD"])
+@pytest.mark.parametrize("base", ["HEAD", "../before"])
 def test_what_cannot_be_read_is_named_and_the_rest_is_compared(root, home, name, base):
     lay_out(home / "before", BOTH)
     lay_out(new_repository(root, BOTH), {**OPEN, "new/file": ""})
     run = diff_with_locked(root / name, base)
-    assert places(json.loads(run.stdout)) == {"widened": [SETTINGS], "undecided": [name]}
+    found = places(json.loads(run.stdout))
+    [unread] = found.pop("undecided")
+    assert found == {"widened": [SETTINGS]}
+    assert name.startswith(unread)
     assert run.returncode == 2
-    assert name in run.stderr
+    assert name in run.stdout
+    assert unread in run.stderr
+
+
+@pytest.mark.parametrize("base", ["HEAD", "../before"])
+def test_a_path_behind_a_locked_folder_is_not_deleted(root, home, base):
+    lay_out(home / "before", BOTH)
+    run = diff_with_locked(new_repository(root, BOTH) / "api", base, "--path", "api/.claude")
+    assert (run.returncode, list(places(json.loads(run.stdout)))) == (2, ["undecided"])
 
 
 def test_an_ignored_folder_need_not_be_listed(root):
