@@ -51,7 +51,7 @@ def unused_baseline_entries(runs: Runs) -> Iterator[Result]:
             continue
         gone = baseline.counts - _recounted(baseline, tallies, [tally.spent for tally in tallies])
         for key, location in baseline.locations(gone):
-            message = mask(f"the baseline accepts {_named(key, gone[key])} that is gone")
+            message = mask(f"the baseline accepts {_named(key, gone[key])} that is gone or changed")
             yield Result(CHECK, level, message, help, location, None, "findings", (), None, None)
 
 

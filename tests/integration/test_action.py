@@ -452,3 +452,16 @@ def test_a_bad_input_is_one_error_and_no_shell_code(repository, name):
     assert job.log.startswith("::error title=permlint::")
     assert job.log.count("\n") == 1
     assert not (repository.workspace / "ran").exists()
+
+
+def test_a_large_baseline_is_read_whole_from_the_base(repository):
+    entry = {
+        "file": ".claude/settings.json",
+        "check": "missing-word-boundary",
+        "rule": "Bash(ls*)",
+        "count": 1,
+    }
+    baseline = json.dumps({"version": 1, "findings": [entry]}).replace("[", "[" + " " * 3_000_000)
+    files = {".claude/settings.json": {"permissions": {"allow": ["Bash(ls*)"]}}}
+    repository.propose({**files, ".permlint-baseline.json": baseline}, {"README.md": "more"})
+    assert repository.run().passed
