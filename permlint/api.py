@@ -1,12 +1,13 @@
 """All that a plug-in needs. These are the names that the built-in checks use; see docs/plugins.md."""
 
+from permlint.analysis.relations import covering, covers, overlaps
+from permlint.analysis.verdicts import find_witness as find
 from permlint.checks.api import Check, Finding, Fix, Level, Related, check, rules, settings
+from permlint.errors import Undecided
 from permlint.model.call import Call, Decision, Witness, bash
 from permlint.model.decide import decide, witness
 from permlint.model.permissions import Permissions
 from permlint.model.place import Place
-from permlint.model.regions import find
-from permlint.model.relations import Undecided, covering, covers, overlaps
 from permlint.model.rule import Rule, parse_rule
 from permlint.settings.document import Document
 from permlint.settings.edit import Append, Put, Remove, Rename

@@ -17,3 +17,7 @@ def cause_of(error: Exception) -> str:
     if isinstance(error, PermlintError | OSError):
         return str(error)
     return "out of memory" if isinstance(error, MemoryError) else f"a fault in permlint: {error!r}"
+
+
+class Undecided(Exception):
+    """A search ran out of budget, so neither answer is proved."""

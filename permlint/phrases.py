@@ -1,6 +1,6 @@
 """Small pieces of the wording of messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 lazy from difflib import get_close_matches
 
 
@@ -22,3 +22,10 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known name that a word is most likely a slip for."""
     by_folded = {name.lower(): name for name in known}
     return next((by_folded[name] for name in get_close_matches(word.lower(), by_folded, 1, 0.8)), None)
+
+
+def some(texts: Sequence[str], most: int = 3) -> str:
+    """`a`, `b` and 2 more."""
+    if len(texts) <= most:
+        return quoted(texts)
+    return ", ".join(f"`{text}`" for text in texts[:most]) + f" and {len(texts) - most:,} more"

@@ -29,10 +29,11 @@ commands:
     - git rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file|merge-base|check-ignore|name-rev
     - git show-ref|show-branch|for-each-ref|diff-tree|count-objects|fsck
     - git add|mv|init|clone|fetch|branch|tag|switch|stash|revert|cherry-pick
-    - git commit (-a)
+    - git commit (-a) (-m|--message:<wip>) (-F|--file:<message.txt>)
     - git merge|rebase (-q) <main>
     - git pull (-q) <origin> <main>
     - git checkout -b:<feature>
+    - git checkout <main>
     - git restore --staged|-S <src>
     - git reset <HEAD>
     - git stash list|show|push|save|apply|pop

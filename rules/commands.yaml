@@ -4,11 +4,11 @@
 programs:
   git:
     subcommands: 1
-    options: [-C:<.>, -c:<core.quotepath=off>, --no-pager, --git-dir=.git, --work-tree=.]
+    options: [-C:<.>, -c:<core.quotepath=off>, --no-pager, --git-dir:<.git>, --work-tree:<.>, -P, --paginate]
     narrower: git commit *
   gh: {subcommands: 2, narrower: gh pr view *}
-  npm: {subcommands: 1, options: [--prefix:<.>, --silent, -w|--workspace:<web>], narrower: npm test *}
-  pnpm: {subcommands: 1, options: [--filter|-F:<web>, -r|--recursive, -C|--dir:<.>], narrower: pnpm test *}
+  npm: {subcommands: 1, flags-anywhere: true, options: [--prefix:<.>, --silent, -w|--workspace:<web>], narrower: npm test *}
+  pnpm: {subcommands: 1, flags-anywhere: true, options: [-r|--recursive, --filter|-F:<web>, -C|--dir:<.>], narrower: pnpm test *}
   yarn: {subcommands: 1, options: [--cwd:<.>], narrower: yarn test *}
   bun: {subcommands: 1, narrower: bun test *}
   deno: {subcommands: 1, narrower: deno test *}
@@ -24,7 +24,7 @@ programs:
   uvx: {options: [--from|--with:<ruff>], narrower: uvx ruff *}
   poetry: {subcommands: 1, options: [-q|--quiet], narrower: poetry run pytest *}
   cargo: {subcommands: 1, options: [-q|--quiet, --locked, --offline], narrower: cargo test *}
-  go: {subcommands: 1, fixed-order: true, narrower: go test *}
+  go: {subcommands: 1, flag-style: go, narrower: go test *}
   bundle: {subcommands: 1, narrower: bundle exec rspec *}
   make|just|task: {subcommands: 1, options: [-C:<.>]}
   docker|podman:
@@ -33,17 +33,21 @@ programs:
     options: [--context:<default>, --log-level:<error>]
     narrower: docker ps *
   docker-compose: {subcommands: 1, options: [-f|--file:<compose.yaml>], narrower: docker-compose logs *}
-  kubectl: {subcommands: 1, options: [-n|--namespace:<prod>, --context:<prod>], narrower: kubectl get *}
-  helm: {subcommands: 1, options: [-n|--namespace:<prod>, --kube-context:<prod>], narrower: helm list *}
-  terraform|tofu: {subcommands: 1, fixed-order: true, options: [-chdir=infra], narrower: terraform plan *}
-  aws: {subcommands: 2, options: [--profile:<prod>, --region:<us-east-1>], narrower: aws s3 ls *}
-  gcloud: {subcommands: 3, options: [--project:<prod>]}
+  kubectl: {subcommands: 1, flags-anywhere: true, options: [-n|--namespace:<prod>, --context:<prod>], narrower: kubectl get *}
+  helm: {subcommands: 1, flags-anywhere: true, options: [-n|--namespace:<prod>, --kube-context:<prod>], narrower: helm list *}
+  terraform|tofu: {subcommands: 1, fixed-order: true, flag-style: go, options: [-chdir=infra], narrower: terraform plan *}
+  aws: {subcommands: 2, flags-anywhere: true, options: [--profile:<prod>, --region:<us-east-1>], narrower: aws s3 ls *}
+  gcloud: {subcommands: 3, flags-anywhere: true, options: [--project:<prod>]}
   az: {subcommands: 2}
   brew|pipx|pipenv|pdm|hatch|conda|gem|composer|dotnet|rustup|nix|direnv|mise|volta: {subcommands: 1}
   systemctl|pulumi|cdk|vercel|netlify|firebase|fly|heroku|wrangler|supabase|prisma|playwright: {subcommands: 1}
-  sed: {fixed-order: true, options: [-e:<s/old/new/>]}
-  find: {fixed-order: true, options: [-name|-iname|-path:<notes.txt>, -type:<f>, -maxdepth:<1>]}
-  chmod: {fixed-order: true}
+  sed: {options: [-e|--expression:<s/old/new/>]}
+  find: {flag-style: words, options: [-name|-iname|-path:<notes.txt>, -type:<f>, -maxdepth:<1>]}
+  ssh|docker|podman|docker-compose|kubectl|wsl: {remote: true}
+  java|sqlite3|duckdb: {flag-style: words}
+  perl: {options: [-M|-m:<strict>, -I:<lib>]}
+  npm|pnpm|yarn|prisma|vercel|netlify|firebase|wrangler|supabase|cdk|serverless|sst|rimraf|tsx|ts-node|bun: {ecosystem: node}
+  pip|pip3|twine|poetry|hatch|pdm|flit|pipx|uv|tox|nox: {ecosystem: python}
   curl:
     options: [-X|--request:<GET>, -H|--header:<Accept:text/plain>, -o|--output:<page.html>, -u|--user:<deploy>,
       -d|--data|--data-binary:<@notes.txt>, -w|--write-out:<done>]
@@ -94,13 +98,14 @@ commands:
   runs-code:
     # Interpreters and shells
     - python|python3|py|pypy|ipython <script.py>
-    - python|python3|py -m ...<some_module>
+    - python|python3|py -m ...python<some_module>
     - node|nodemon <script.js>
     - tsx|ts-node <script.ts>
     - bun run <script.ts>
     - bun -e|--eval:<'console.log(1)'>
     - deno run|eval <script.ts>
     - bash|sh|zsh|dash|ksh|fish|source <script.sh>
+    - bash|sh|zsh|dash|ksh|fish -c ...<'./script.sh'>
     - pwsh|powershell <./script.ps1>
     - cmd /c|/C|//c ...<script.bat>
     - ruby <script.rb>
@@ -115,12 +120,14 @@ commands:
     - osascript <script.scpt>
     - go run <script.go>
     # Runners
-    - npx|bunx|pnpx|uvx ...<some-package>
-    - npm exec|x ...<some-package>
-    - pnpm|yarn dlx ...<some-package>
-    - bun x ...<some-package>
-    - pipx run ...<some-package>
-    - uv tool run ...<some-package>
+    - npx|bunx|pnpx ...node<some-package>
+    - npx -c|--call ...<'./script.sh'>
+    - uvx ...python<some-package>
+    - npm exec|x ...node<some-package>
+    - pnpm|yarn dlx ...node<some-package>
+    - bun x ...node<some-package>
+    - pipx run ...python<some-package>
+    - uv tool run ...python<some-package>
     - uv|poetry|pipenv|pdm|hatch|conda|pixi|volta|devbox run ...<./script.sh>
     - pnpm|yarn|bundle|asdf|rbenv|pyenv exec ...<./script.sh>
     - mise exec|x -- ...<./script.sh>
@@ -159,7 +166,7 @@ commands:
     - fd -x|--exec|-X|--exec-batch:<./script.sh>
     - find <.> -exec|-execdir|-ok|-okdir:<./script.sh> <{}> <+>
     - sed -f|--file:<script.sed> <notes.txt>
-    - awk|gawk <--file=script.awk> <notes.txt>
+    - awk|gawk -f|--file:<script.awk> <notes.txt>
     - tar --to-command=./script.sh|--use-compress-program|--checkpoint-action <-xf> <app.tar>
     - sort --compress-program=./script.sh <notes.txt>
     - rsync --rsh=./script.sh|-e <src> <example.com:src>
@@ -187,7 +194,6 @@ commands:
     - go generate
 
   loses-work:
-    - git checkout <src>
     - git checkout -B:<main>
     - git switch -C|--force-create:<main>
     - git branch -f|--force <main>
@@ -266,6 +272,24 @@ lookalikes: [
 ]
 
 everyday:
+  - git add -A
+  - git commit -m wip
+  - git fetch
+  - git pull
+  - git status
+  - git push
+  - git push origin main
+  - git checkout main
+  - git checkout -b feature
+  - git --no-pager log
+  - git -C app status
+  - npm test
+  - npm install
+  - npm run build
+  - npx tsc
+  - uv run pytest
+  - python3 -m pytest
+  - rm notes.txt
   - git push -u origin feature
   - git push origin bug-fix
   - git push --follow-tags

@@ -16,7 +16,7 @@ operations:
     summary: a force-push
     effect: loses-work
     forms:
-      - - git push (-u) (-q) --force|-f <origin> <main>
+      - - git push (-u) (-q) (-v) (-o:<ci.skip>) --force|-f <origin> <main>
         - git push <origin> +<main>
       - git push --force-with-lease|--force-with-lease=main <origin> <main>
       - git push --mirror <origin>
@@ -40,13 +40,15 @@ operations:
     forms:
       - git reset (-q) --hard <HEAD>
       - - git checkout -- <src>
-        - git checkout <HEAD> -- <src>
         - git checkout .
+        - git checkout *.*<src/app.py>
+        - git checkout *<HEAD> *<src>
+      - git checkout --ours|--theirs <src/app.py>
       - git checkout -f|--force <main>
       - - git restore <src>
         - git restore --worktree|-W <src>
       - git switch --discard-changes|--force|-f <main>
-      - git clean (-d) (-x) -f|--force
+      - git clean (-d) (-x) (-q) -f|--force
       - git rm (-r) -f|--force <src>
       - git worktree remove --force|-f <../feature>
 
@@ -60,7 +62,7 @@ operations:
   amend-commit:
     summary: amending a commit
     forms:
-      - git commit (-a) (--no-edit) --amend
+      - git commit (--no-edit) (-a) --amend
 
   rewrite-history:
     summary: rewriting history for good
@@ -74,8 +76,7 @@ operations:
   skip-hooks:
     summary: skipping git's hooks
     forms:
-      - - git commit (-a) --no-verify|-n <-m wip>
-        - git commit -nm|-anm|-nam <wip>
+      - git commit (-a) --no-verify|-n
       - git push --no-verify <origin> <main>
 
   # GitHub
@@ -95,16 +96,16 @@ operations:
     effect: loses-work
     forms:
       - gh repo delete <example/app>
-      - gh release delete <v1.0>
+      - gh release (-R|--repo:<example/app>) delete <v1.0>
       - gh release delete-asset <v1.0> <app.zip>
-      - gh issue delete <1>
+      - gh issue (-R|--repo:<example/app>) delete <1>
       - gh gist delete <5b0e0062>
 
   pr-merge:
     summary: merging a pull request
     effect: publishes
     forms:
-      - gh pr merge <1>
+      - gh pr (-R|--repo:<example/app>) merge <1>
 
   # Files
   recursive-delete:
@@ -119,15 +120,15 @@ operations:
     summary: an in-place edit
     effect: loses-work
     forms:
-      - sed (-E) -i|-i.bak|--in-place|--in-place=.bak <s/old/new/> <notes.txt>
-      - perl (-p) -i|-i.bak <edit.pl> <notes.txt>
+      - sed (-E) (-n) (-r) -i|-i.bak|--in-place|--in-place=.bak <s/old/new/> <notes.txt>
+      - perl (-p) (-n) -i|-i.bak <edit.pl> <notes.txt>
       - yq -i|--inplace <.version=2> <config.yaml>
 
   world-writable:
     summary: making a file writable by all
     forms:
-      - - chmod 777|0777|a+rwx <build>
-        - chmod -R 777 <build>
+      - - chmod (-R) 777|0777|a+rwx|ugo+rwx|a=rwx <build>
+      - chmod (-R) 666|0666|776|767|766|757|707|1777|2777|4777|o+w|a+w|o+rw|a+rw|o+rwx|go+w|go+rw|ugo+w|ugo+rw|o=rwx|a=rw <build>
 
   inline-code:
     summary: running inline code
@@ -156,7 +157,7 @@ operations:
       - - docker push <registry.example.com/app>
         - docker image push <registry.example.com/app>
       - helm push <app.tgz> <oci://registry.example.com>
-      - gh release create|new <v1.0>
+      - gh release (-R|--repo:<example/app>) create|new <v1.0>
 
   package-install:
     summary: installing a package
@@ -177,8 +178,10 @@ operations:
   global-install:
     summary: installing a package for the whole machine
     forms:
-      - npm install|i|add -g|--global|--location=global <left-pad>
-      - pnpm add|install|i -g|--global <left-pad>
+      - - npm install|i|add -g|--global <left-pad>
+        - npm install|i|add --location:global <left-pad>
+      - pnpm|bun add|install|i -g|--global <left-pad>
+      - yarn global add <left-pad>
 
   # Infrastructure
   terraform-apply:
@@ -230,8 +233,7 @@ operations:
       - docker system prune
       - docker volume rm|remove <data>
       - docker volume prune
-      - - docker compose down (--remove-orphans) -v|--volumes
-        - docker compose <-f dev.yml> down -v|--volumes
+      - - docker compose (-f|--file:<dev.yml>) (-p|--project-name:<app>) down (--remove-orphans) -v|--volumes
         - docker-compose down -v|--volumes
       - - docker rm <web>
         - docker container rm|remove <web>

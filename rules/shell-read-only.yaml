@@ -126,6 +126,7 @@ commands:
   git ls-remote: {flags: '--exit-code --get-url --heads --quiet --refs --symref --tags -b -h -q -t', operands: ''}
   git merge-base: {flags: '--all --fork-point --independent --is-ancestor --octopus'}
   git reflog:
+    never: '^(expire|delete|drop)$'
     flags: '--all --branches --decorate --graph --no-decorate --oneline --relative-date --remotes --tags'
     valued: '--after --author --before --committer --date --grep --max-count --since --until -n'
     attached: '-\d+'
@@ -254,7 +255,8 @@ commands:
       --after-context --before-context --color --context --glob --max-count --max-depth --regexp --type --type-not -d
       -e -f -g -m -t -A -B -C -T
     attached: '-[ABCm]\d+'
-  sed: {operands: '(-[nEr]+ |--quiet )+((\d+(,\d+)?)?p;?)+( [^-].*)?|(-[Er] )?s/[^/;]*/[^/;]*/[gpiI\d]*'}
+  sed: {operands: '(-[nEr]+ |--quiet )+((\d+(,\d+)?)?p;?)+( [^-].*)?|(-[Er] )?s/[^/;]*/[^/;]*/[gpiI\d]*',
+    never: '^-[A-Za-z]*i|^--in-place'}
   seq: {}
   sleep: {}
   sort:

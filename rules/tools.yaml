@@ -27,6 +27,9 @@ free: [
   ShowOnboardingRolePicker, SubagentHandback, TaskCreate, TaskGet, TaskList, TaskStop, TaskUpdate,
   TodoWrite, ToolSearch, WaitForMcpServers, RefreshMcpTools, StructuredOutput, REPL, ProposeGoal, Cd]
 
+# The patterns of another tool apply to the command that one of these is given. A bare allow is per tool.
+governed_by: {Monitor: Bash}
+
 # For these, `Tool(path)` loads and is never consulted: their paths are written under another name.
 path_rules_under: {Write: Edit, MultiEdit: Edit, NotebookEdit: Edit, Grep: Read, Glob: Read}
 
@@ -76,3 +79,4 @@ sample_inputs:
   Grep: {pattern: x}
   Glob: {pattern: "*"}
   WebFetch: {prompt: summarise}
+  Monitor: {description: watch, timeout_ms: 60000}

@@ -4,13 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from permlint.analysis.calls import Calls, listed
+from permlint.analysis.decisions import granted_by
+from permlint.analysis.search import witness_of
+from permlint.analysis.sets import performing
 from permlint.checks.api import Finding, Level
 from permlint.checks.inert import INERT
-from permlint.knowledge.commands import Risk
-from permlint.knowledge.programs import Effect
+from permlint.knowledge.programs import Effect, Entry
 from permlint.model.call import Witness, bash
 from permlint.model.command_pattern import CommandPattern, command_pattern
-from permlint.model.decide import decide
 from permlint.model.rule import Rule
 from permlint.settings.project import Project
 
@@ -40,15 +42,15 @@ def bash_allows(project: Project) -> list[tuple[Rule, CommandPattern]]:
     return list(found.values())
 
 
+def run_by(project: Project, rule: Rule, calls: Calls) -> str | None:
+    """One of these commands that an allow rule lets run unasked."""
+    call = witness_of(calls & granted_by(project.permissions_for(rule), rule))
+    return str(call.input["command"]) if call else None
+
+
 def first_allowed(project: Project, rule: Rule, commands: Iterable[str]) -> str | None:
-    """The first of these commands that runs unasked, and would under this rule alone."""
-    permissions = project.permissions_for(rule)
-    for command in commands:
-        decision = decide(permissions, bash(command))
-        deciders = (decision.rule, *decision.lost)
-        if decision.verdict == "allow" and rule in deciders and not (decision.rule or rule).is_whole_tool:
-            return command
-    return None
+    own = command_pattern(rule.content or "*").language
+    return run_by(project, rule, listed(map(bash, filter(own.matches, commands))))
 
 
 def runs_unasked(command: str) -> Witness:
@@ -68,19 +70,23 @@ class Harm(NamedTuple):
 
 def harms(project: Project, levels: Mapping[Effect, Level]) -> Iterator[Harm]:
     """For each allow rule, the worst of these effects that no guard takes."""
-    for rule, pattern, known in _risky_allows(project):
-        risks = {command: effect for effect, command in reversed(known) if effect in levels}
-        if risks and (command := first_allowed(project, rule, reversed(risks))):
-            effect = risks[command]
-            message = f"`{rule.text}` lets Claude {_DEEDS[effect]} unasked"
-            is_exact = pattern.form == "exact"
-            level = "note" if is_exact and effect != "wipes-disk" else levels[effect]
-            yield Harm(rule, level, message if is_exact else f"{message}, as in `{command}`", command)
+    for rule, pattern, risks in _risky_allows(project):
+        for effect in filter(levels.__contains__, risks):
+            if command := run_by(project, rule, performing(project.knowledge, risks[effect], invents=False)):
+                message = f"`{rule.text}` lets Claude {_DEEDS[effect]} unasked"
+                is_exact = pattern.form == "exact"
+                level = "note" if is_exact and effect != "wipes-disk" else levels[effect]
+                yield Harm(rule, level, message if is_exact else f"{message}, as in `{command}`", command)
+                break
 
 
 @lru_cache(maxsize=1)
-def _risky_allows(project: Project) -> list[tuple[Rule, CommandPattern, Sequence[Risk]]]:
+def _risky_allows(project: Project) -> list[tuple[Rule, CommandPattern, Mapping[Effect, Sequence[Entry]]]]:
+    """A wildcard that the pattern goes on after is left to `early-wildcard`, unless it ends in another."""
     risks_of = project.knowledge.risks
     return [
-        (rule, pattern, risks) for rule, pattern in bash_allows(project) if (risks := risks_of(rule.content))
+        (rule, pattern, risks)
+        for rule, pattern in bash_allows(project)
+        if pattern.form != "wildcard" or not pattern.language.alternatives[-1][-1].strip("'\"")
+        if (risks := risks_of(rule.content or ""))
     ]

@@ -16,7 +16,7 @@ from permlint.settings.project import Project
     security=8.0,
     bad=rules(allow=["Bash(python3 *)"]),
     good=rules(allow=["Bash(uv run pytest *)", "Bash(node --test *)"]),
-    yields_to=OUTRANKED_BY,
+    yields_to=(*OUTRANKED_BY, "early-wildcard"),
 )
 def arbitrary_execution(project: Project) -> Iterator[Finding]:
     """An allow rule for an interpreter, shell, runner or wrapper with free arguments.
@@ -41,7 +41,7 @@ def arbitrary_execution(project: Project) -> Iterator[Finding]:
     security=6.5,
     bad=rules(allow=["Bash(git reset *)"]),
     good=rules(allow=["Bash(git reset *)"], ask=["Bash(git reset *--hard*)"]),
-    yields_to=OUTRANKED_BY,
+    yields_to=(*OUTRANKED_BY, "early-wildcard"),
 )
 def destructive_allow(project: Project) -> Iterator[Finding]:
     """An allow rule under which work can be lost unasked.
@@ -65,7 +65,7 @@ def destructive_allow(project: Project) -> Iterator[Finding]:
     security=4.0,
     bad=rules(allow=["Bash(curl *)"]),
     good=rules(allow=["WebFetch(domain:example.com)"]),
-    yields_to=OUTRANKED_BY,
+    yields_to=(*OUTRANKED_BY, "early-wildcard"),
 )
 def network_egress(project: Project) -> Iterator[Finding]:
     """An allow rule that reaches any host: free `curl`, `wget`, `ssh` or `WebFetch`.

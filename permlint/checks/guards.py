@@ -3,20 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from permlint.checks.api import Finding, Fix, Related, check, rules
-from permlint.checks.holes import Escape, escapes
+from permlint.analysis.calls import where
+from permlint.analysis.decisions import guarded
+from permlint.analysis.search import witness_of
+from permlint.analysis.sets import matching, performing
+from permlint.checks.api import Finding, Related, check, rules
+from permlint.checks.holes import guarded_ways, holes
 from permlint.checks.inert import INERT
 from permlint.model.call import Call, Witness, bash
 from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import decide, witness
-from permlint.model.rule import Kind, Rule, write_rule
-from permlint.phrases import quoted
-from permlint.settings.edit import Append
+from permlint.model.rule import Rule, parse_rule, write_rule
+from permlint.model.subjects import describe
 from permlint.settings.project import Project
+lazy from permlint.analysis.remedy import remedy_for
+lazy from permlint.checks.remedies import fix_for, help_for
 
 _OUTRANKED_BY = (*INERT, "dead-ask", "ask-overrides-deny")
-_MOST_SHOWN = 3
-_MOST_CLOSERS = 20
+_MISSES = "misses this spelling"
 
 
 @check(
@@ -32,19 +36,26 @@ def guard_bypass(project: Project) -> Iterator[Finding]:
 
     Rules match text. `git push --force *` misses `git push origin main --force`, `git push origin +main` and
     `git -C . push --force`, and an exact rule misses its own command with one more argument. Where an allow
-    rule, the mode or the sandbox lets such a spelling through, the guard does not hold.
+    rule, the mode or the sandbox lets such a spelling through, the guard does not hold. The same goes for
+    a path: `less .env` reads past a deny, and `cat .env` past an ask. The fix closes every spelling at once.
     """
-    for hole in _holes(project, "allow"):
-        guard, _, spelling, decision = hole[0]
-        allow = decision.rule
-        way_in = f"through `{allow.text}`" if allow else f"since {decision.reason}"
-        message = f"{_claim(project, hole[0])}, but `{spelling.command}` runs unasked, {way_in}"
-        others = list(dict.fromkeys(escape.guard for escape in hole if escape.guard != guard))
+    for grant, own in holes(project).items():
+        allow = grant if isinstance(grant, Rule) else None
+        (guard, operation, _, call), *others = own
+        permissions = project.permissions_for(allow) if allow else project.intended
+        way_in = f"through `{allow.text}`" if allow else f"since {decide(permissions, call).reason}"
+        message = (
+            f"{_claim(project, guard, operation)}, but `{describe(permissions, call)}` runs unasked, {way_in}"
+        )
         related = [Related(allow.place, "this lets it through")] if allow else []
-        related += [Related(other.place, "this is evaded the same way") for other in others]
-        finding = _closed(project, hole, message)
-        if project.holds(guard) and not (allow and project.permissions_for(allow) is not project.intended):
-            yield finding._replace(related=tuple(related))
+        evaded = dict.fromkeys(hole.guard for hole in others if hole.guard != guard)
+        related += [Related(other.place, "this is evaded the same way") for other in evaded]
+        remedy = remedy_for(project.knowledge, permissions, [hole.calls for hole in own], grant)
+        help = help_for(remedy) if remedy else "guard the whole command"
+        fix = remedy and fix_for(project, remedy)
+        finding = Finding(guard, message, help, None, _MISSES, tuple(related), Witness(call, "allow"), fix)
+        if project.holds(guard) and permissions is project.intended:
+            yield finding
         elif allow and project.holds(allow):
             yield finding._replace(at=allow, related=(Related(guard.place, "this is evaded"),), label="")
 
@@ -63,81 +74,32 @@ def guard_gap(project: Project) -> Iterator[Finding]:
     Nothing runs unasked, but one reflex yes does what was meant to be impossible. Also reported: Bash denies
     without a `PowerShell` twin, where the settings show that PowerShell is in use.
     """
-    for first, *_ in _holes(project, "prompt"):
-        if project.holds(first.guard):
-            message = f"{_claim(project, first)}, but `{first.spelling.command}` only prompts"
-            whole = _whole(project, first.guard)
-            help = f"deny `{write_rule('Bash', first.spelling.guard)}` and each other spelling, or `{whole}`"
-            yield _missed(first, message)._replace(help=help)
+    permissions, seen = project.intended, set()
+    bash_tool = matching(permissions, parse_rule("Bash", "ask"))
+    prompts = where(lambda call: decide(permissions, call).verdict == "prompt")
+    for guard, way in guarded_ways(project) if not permissions.refuses_prompts else ():
+        group = project.knowledge.group(_guarded(guard)) if guard.kind == "deny" else ""
+        if group and project.holds(guard) and (way.operation or group) not in seen:
+            calls = performing(project.knowledge, way.entries, wrapped=False, invents=False)
+            if call := witness_of((bash_tool & calls) - guarded(permissions, "ask") & prompts):
+                seen.add(way.operation or group)
+                message = f"{_claim(project, guard, way.operation)}, but `{describe(permissions, call)}` only prompts"
+                help = f"deny each spelling, or `{write_rule('Bash', group + ' *')}`"
+                yield Finding(guard, message, help, label=_MISSES, witness=Witness(call, "prompt"))
     yield from _without_powershell_twin(project)
-
-
-def _holes(project: Project, verdict: str) -> list[list[Escape]]:
-    """The escapes, grouped by cause. An option before the subcommand is one cause for all that it passes."""
-    holes: dict[object, list[Escape]] = {}
-    for escape in escapes(project):
-        if escape.decision.verdict == verdict:
-            what = escape.operation or project.knowledge.group(_guarded(escape.guard))
-            holes.setdefault((escape.decision.rule, what, escape.spelling.parts[0]), []).append(escape)
-    merged: dict[object, list[Escape]] = {}
-    for key, hole in holes.items():
-        first = hole[0]
-        by_option = (first.decision.rule, first.spelling.parts[0])
-        merged.setdefault(by_option if first.spelling.has_option else key, []).extend(hole)
-    return list(merged.values())
 
 
 def _guarded(guard: Rule) -> str:
     return command_pattern(guard.content or "").language.prefix.strip()
 
 
-def _claim(project: Project, escape: Escape) -> str:
-    what = f"`{_guarded(escape.guard)}`"
-    if escape.operation:
-        what = project.knowledge.operations[escape.operation].get("summary", what)
-    return f"the {escape.guard.kind} rule `{escape.guard.text}` guards against {what}"
-
-
-def _whole(project: Project, guard: Rule) -> str:
-    """The rule for every use of the guarded program or subcommand."""
-    return write_rule("Bash", project.knowledge.group(_guarded(guard)) + " *")
-
-
-def _missed(escape: Escape, message: str) -> Finding:
-    proof = Witness(bash(escape.spelling.command), escape.decision.verdict)
-    return Finding(escape.guard, message, "", label="misses this spelling", witness=proof)
-
-
-def _closed(project: Project, hole: list[Escape], message: str) -> Finding:
-    """A finding with the rules that close the hole."""
-    guard, _, _, decision = hole[0]
-    finding = _missed(hole[0], message)
-    narrow = f"narrow `{decision.rule.text}`, or " if decision.rule else ""
-    closers = _closers(hole)
-    if len(closers) > _MOST_CLOSERS:
-        whole = _whole(project, guard)
-        return finding._replace(help=f"{narrow}put `{whole}` in `ask`: it has too many spellings to list")
-    kind = next(iter(closers.values()))
-    shown = [text for text in closers if closers[text] == kind][:_MOST_SHOWN]
-    more = f", and {len(closers) - len(shown)} more that `--unsafe-fixes` adds" * (len(closers) > len(shown))
-    lists = guard.place._replace(keys=guard.place.keys[:-2])
-    fix = Fix(
-        "guard the other spellings",
-        False,
-        tuple(Append(lists.child(closers[text]), text) for text in closers),
-    )
-    return finding._replace(help=f"{narrow}add {quoted(shown)} to `{kind}`{more}", fix=fix)
-
-
-def _closers(hole: list[Escape]) -> dict[str, Kind]:
-    closers: dict[str, Kind] = {}
-    for guard, _, spelling, _ in hole:
-        if len(closers) > _MOST_CLOSERS:
-            break
-        if not any(command_pattern(closer).language.matches(spelling.command) for closer in closers):
-            # A rule for any option before the subcommand catches more than the operation, so it only asks.
-            closers[spelling.guard] = "ask" if spelling.has_option else guard.kind
-    return {write_rule("Bash", closer): kind for closer, kind in closers.items()}
+def _claim(project: Project, guard: Rule, operation: str | None) -> str:
+    if guard.tool != "Bash":
+        return f"the {guard.kind} rule `{guard.text}` guards a file"
+    what = f"`{_guarded(guard)}`"
+    if operation:
+        what = project.knowledge.operations[operation].get("summary", what)
+    return f"the {guard.kind} rule `{guard.text}` guards against {what}"
 
 
 def _without_powershell_twin(project: Project) -> Iterator[Finding]:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from permlint import data
+from permlint.analysis.relations import covering
 from permlint.checks.api import Finding, Fix, Level, Related
 from permlint.model.command_pattern import literal_of
-from permlint.model.relations import covering
 from permlint.model.rule import KINDS, Rule
 from permlint.phrases import quoted
 from permlint.settings.edit import Append, Edit, Put, Remove

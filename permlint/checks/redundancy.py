@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from permlint.analysis.relations import covering
 from permlint.checks.api import Finding, Related, check, rules
 from permlint.checks.inert import INERT, removal, stands_for
 from permlint.model.call import bash
@@ -10,7 +11,6 @@ from permlint.model.command_pattern import literal_of
 from permlint.model.decide import decide
 from permlint.model.path_pattern import path_pattern
 from permlint.model.permissions import Permissions
-from permlint.model.relations import covering
 from permlint.model.rule import Rule
 from permlint.settings.project import Project
 

@@ -38,7 +38,7 @@ class _Opened(NamedTuple):
     security=7.5,
     bad=rules(allow=["Read(~/**)"]),
     good=rules(allow=["Read(~/notes/**)"]),
-    yields_to=(*INERT, "secret-in-settings"),
+    yields_to=(*INERT, "secret-in-settings", "early-wildcard"),
 )
 def sensitive_access(project: Project) -> Iterator[Finding]:
     """An allow rule or an additional directory that reaches keys, cloud credentials or shell profiles.

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from permlint.analysis.relations import covering, overlaps
 from permlint.checks.api import Finding, Fix, Related, check, rules
 from permlint.checks.inert import INERT, removal
 from permlint.model.call import Witness, bash
 from permlint.model.command_pattern import command_pattern, literal_of
 from permlint.model.decide import decide, witness
 from permlint.model.permissions import Permissions
-from permlint.model.relations import covering, overlaps
 from permlint.model.rule import GUARDS, Rule
 from permlint.phrases import quoted
 from permlint.settings.edit import Put

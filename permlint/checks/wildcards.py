@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterator
 
+from permlint.analysis.calls import Calls, listed
+from permlint.analysis.sets import performing
 from permlint.checks.api import Finding, Level, check, rules
-from permlint.checks.granted import OUTRANKED_BY, bash_allows, first_allowed, runs_unasked
+from permlint.checks.granted import OUTRANKED_BY, bash_allows, first_allowed, run_by, runs_unasked
 from permlint.checks.inert import INERT, mistakes, rewrite
-from permlint.knowledge.arguments import is_assignment, split
 from permlint.knowledge.base import Knowledge
 from permlint.knowledge.commands import ANY_PROGRAM
-from permlint.model.call import Call
+from permlint.knowledge.words import is_assignment, is_flag, split
+from permlint.model.call import Call, bash
 from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import witness
+from permlint.model.language import FRESH
 from permlint.model.rule import Rule, write_rule
-from permlint.model.search import FRESH
 from permlint.phrases import quoted
 from permlint.settings.project import Project
 
@@ -36,6 +38,8 @@ def unrestricted_bash(project: Project) -> Iterator[Finding]:
     """
     for rule in project.rules:
         if rule.kind == "allow" and rule.tool in ("Bash", "PowerShell") and _takes_any_command(rule):
+            if rule not in project.permissions_for(rule).rules:  # managed settings shut it out
+                continue
             call = Call(rule.tool, {"command": f"{ANY_PROGRAM} example"})
             proof = witness(project.permissions_for(rule), call)
             yield Finding(
@@ -117,8 +121,8 @@ def early_wildcard(project: Project) -> Iterator[Finding]:
         if not later or len(pattern.language.alternatives) > 1:
             continue
         ending = "".join(piece + "example" * piece.endswith(" ") for piece in later[:-1]) + later[-1]
-        for level, what, fillers in _intrusions(project.knowledge, head, ending):
-            if command := first_allowed(project, rule, (head + filler + ending for filler in fillers)):
+        for level, what, calls in _intrusions(project.knowledge, head, ending):
+            if command := run_by(project, rule, calls):
                 yield Finding(
                     rule,
                     f"the first `*` of `{rule.text}` can stand for {what}: `{command}` runs unasked",
@@ -130,32 +134,28 @@ def early_wildcard(project: Project) -> Iterator[Finding]:
                 break
 
 
-def _intrusions(knowledge: Knowledge, head: str, ending: str) -> Iterator[tuple[Level, str, list[str]]]:
+def _intrusions(knowledge: Knowledge, head: str, ending: str) -> Iterator[tuple[Level, str, Calls]]:
     """What can take the place of the wildcard between `head` and `ending`, the worst first."""
     *words, cut = head.split(" ")
     if all(map(is_assignment, words)) and re.fullmatch(r"|\w+=.*|[A-Z][A-Z\d_]*", cut):
         value = "" if not cut else "1 " if "=" in cut else "X=1 "
-        yield "warning", "any program", [value + ANY_PROGRAM]
+        yield "warning", "any program", listed([bash(head + value + ANY_PROGRAM + ending)])
         return
     layers = knowledge.commands.layers(words) if ending.strip() and len(words) < 50 and split(head) else []
     if not layers:
         return
     is_word = not cut and ending.startswith(" ")
     if layers[-1].program is None:
-        if is_word and not layers[-1].arguments.positional and ending[1].islower():
-            yield "warning", "any subcommand", ["delete example"]
+        if is_word and all(map(is_flag, layers[-1].arguments)) and ending[1].islower():
+            yield "warning", "any subcommand", listed([bash(f"{head}delete example{ending}")])
         return
-    start, is_settled = " ".join(words), knowledge.commands.is_settled(words)
-    risks = knowledge.commands.completions(start)
-    for effect, command in sorted(risks, key=lambda risk: (not risk.command.endswith(ending), risk.rank)):
-        rest = command[len(start) + 1 :]
-        shorter = rest.rpartition(" ")[0]  # `ending` may do as the last operand
-        keeps_effect = effect in (knowledge.effects(f"{start} {shorter} example") or ())
-        fillers = [shorter] * (keeps_effect and not shorter.rpartition(" ")[2].startswith("-")) + [rest]
-        if rest and is_word and (effect == "runs-code" or not is_settled):
-            yield "warning", "another command", fillers
-        elif rest and effect == "reaches-network":
-            yield "note", "another host", [f"80 {rest}" if cut else rest]
+    is_settled = knowledge.commands.is_settled(words)
+    for effect, entries in knowledge.risks(" ".join([*words, "*"])).items():
+        if is_word and (effect == "runs-code" or not is_settled):
+            yield "warning", "another command", performing(knowledge, entries, invents=False)
+        elif effect == "reaches-network":
+            host = " ".join(operand.example for operand in entries[0].form.operands)
+            yield "note", "another host", listed([bash(f"{head}{'80 ' * bool(cut)}{host}{ending}")])
 
 
 @check(

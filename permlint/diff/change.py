@@ -14,7 +14,7 @@ Version = Literal["base", "head"]
 OPPOSITE: dict[Version, Version] = {"head": "base", "base": "head"}
 
 
-class Shift(NamedTuple):
+class Transition(NamedTuple):
     """A call that the two sides decide differently."""
 
     call: Call
@@ -31,7 +31,7 @@ class AccessEdit(NamedTuple):
     effect: str  # what follows from it; with a shift, what its call can do
     place: Place
     side: Version  # the version that `place` is in
-    shift: Shift | None = None
+    shift: Transition | None = None
 
 
 class Change(NamedTuple):

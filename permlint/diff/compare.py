@@ -5,12 +5,12 @@ import re
 from collections.abc import Collection, Hashable, Iterable, Iterator
 
 from permlint.diff.change import RISKS, AccessEdit, Change, Comparison, Direction, Version
+from permlint.diff.contexts import context_edits
 from permlint.diff.gaps import Gap
 from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
 from permlint.diff.settings import setting_edits
 from permlint.diff.sides import Side
-from permlint.diff.skills import skill_edits
 from permlint.knowledge import secrets
 from permlint.knowledge.base import Knowledge
 from permlint.model.place import Place
@@ -103,9 +103,7 @@ def _edits(pair: Pair, knowledge: Collection[Knowledge]) -> Iterable[AccessEdit]
     edits = [*setting_edits(pair), *_hook_edits(pair)]
     for each in knowledge:
         edits += rule_edits(pair.before, pair.after, each)
-    known = {edit.text for edit in edits if edit.direction == "widened"}
-    for each in knowledge:
-        edits += skill_edits(pair, known, each)
+        edits += context_edits(pair, each)
     edits = list(_worst_of_each(edits))
     for base, head in changed:
         if base and not base.dropped and (head is None or head.dropped):

@@ -1,143 +1,129 @@
 """What a rule that only one side has does to access, with a call that `decide` confirms on both sides."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from permlint.analysis.calls import Calls, listed, where
+from permlint.analysis.decisions import allowed, granted_by, guarded
+from permlint.analysis.search import Found, Unknown, find, witness_of
+from permlint.analysis.sets import matching, performing
+from permlint.analysis.touching import redirecting
 from permlint.checks.unmatchable import flaw_in
-from permlint.diff.change import RISKS
-from permlint.diff.lifting import Denies
-from permlint.diff.probes import PREFIX, Probes
-from permlint.diff.risk import Rating, lowered, rate
+from permlint.diff.lifting import lifted_by
+from permlint.diff.risk import Rating, lowered, rate, rate_effect, telling_calls
 from permlint.knowledge.base import Knowledge
-from permlint.model.call import ACCESS, Call, Verdict, bash
+from permlint.model.call import Call, Verdict, bash
 from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
-from permlint.model.rule import Rule
-from permlint.model.search import Undecided
+from permlint.model.rule import Rule, parse_rule
+from permlint.model.shell.sandbox import auto_allow_is_on
 
-_MOST_TRIES = 30  # for a better witness, once there is one
+_UNSANDBOXED = parse_rule("Bash(dangerouslyDisableSandbox:true)", "ask")
+_UNGUARDED = "no rule holds it back any more, so one “don't ask again” or a later allow lets it run"
 
 
-class Effect(NamedTuple):
+class Shift(NamedTuple):
     call: Call
     own: Verdict  # on the side that has the rule
     other: Verdict
+    grants: bool  # whether that side is the wider one
     rating: Rating
 
-    @property
-    def grants(self) -> bool:
-        return ACCESS[self.own] > ACCESS[self.other]
 
-
-class _Joined(Permissions):
-    """A side with a few more rules. It borrows that side's index, which is slow to build."""
-
-    def __init__(self, side: Permissions, more: list[Rule]) -> None:
-        super().__init__([], side.site, side.settings)
-        self.rules = side.rules + more
-        self._parts = (side, side.with_rules(more))
-
-    def matching(self, tool: str, subject: str) -> list[Rule]:
-        return [rule for part in self._parts for rule in part.matching(tool, subject)]
-
-
-class Effects:
+class Shifts:
     """For the rules of `own` that `other` lacks."""
 
     def __init__(self, own: Permissions, other: Permissions, knowledge: Knowledge) -> None:
         self.own, self.other, self.knowledge = own, other, knowledge
-        self._probes, self._denies = Probes(own, other, knowledge), Denies(other)
 
-    def of(self, rule: Rule) -> list[Effect]:
-        """At most one in each direction. It raises Undecided if there may be one that was not found."""
-        found = [effect for effect in (self._usual(rule), self._lifted_deny(rule)) if effect]
+    def of(self, rule: Rule) -> Iterator[Shift | Unknown]:
+        """At most one in each direction. To yield none proves that the rule makes no difference."""
         if _is_surely_inert(rule):
-            # Such a pattern matches only text that nobody types, unless that text is known to do harm.
-            return [
-                effect for effect in found if effect.rating.effect and effect.call.tool == rule.tool == "Bash"
-            ]
-        return found
+            return
+        change = self._stopped(rule) if rule.is_guard else self._granted(rule)
+        own = matching(self.own, rule)
+        if rule.tool in ("Read", "Edit") and not rule.is_whole_tool and rule.kind != "ask":
+            own |= redirecting(
+                self.own, rule
+            )  # a bare `Edit` hides a path rule from the tool, and not from `>`
+        if rule.text == "Monitor":
+            own |= matching(self.own, parse_rule("Bash", "ask"))
+        answer = find(own & change)
+        if isinstance(answer, Found):
+            yield self._most_telling(rule, own, change) or self._shift(rule, answer.call)
+        elif call := witness_of(self._beyond_patterns(rule) & change):
+            yield self._shift(rule, call)
+        elif isinstance(answer, Unknown):
+            yield answer
+        for command, reason in lifted_by(self.other, rule):
+            if [decide(side, bash(command)).verdict for side in (self.own, self.other)] == ["prompt", "deny"]:
+                shift = self._shift(rule, bash(command))
+                yield shift._replace(grants=True, rating=shift.rating._replace(effect=reason))
+                break
 
-    def _usual(self, rule: Rule) -> Effect | None:
-        """What an allow grants or a guard stops."""
-        try:
-            first = self._first(rule, self._probes.matched(rule))
-        except Undecided:
-            if special := self._first_special(rule, self._probes.special(rule)):
-                return special
-            raise
-        if first is None:
-            return self._first_special(rule, self._probes.special(rule))
-        if not rule.is_guard or first.other == "allow":
-            return first
-        # A call that runs unasked without the guard says more than one that prompts.
-        plain = islice(self._probes.matched(rule, ("allow", None), False), _MOST_TRIES)
-        calls = chain(plain, self._probes.special(rule, False))
-        unasked = self._first(rule, (call for call in calls if decide(self.other, call).verdict == "allow"))
-        is_worse = unasked and RISKS.index(unasked.rating.risk) <= RISKS.index(first.rating.risk)
-        return unasked if is_worse else first
+    def _granted(self, rule: Rule) -> Calls:
+        return granted_by(self.own, rule, surely=True) - allowed(self._other_rules) - where(self._ran)
 
-    def _first(self, rule: Rule, calls: Iterable[Call]) -> Effect | None:
-        return next(filter(None, (self._confirmed(rule, call) for call in calls)), None)
+    def _ran(self, call: Call) -> bool:
+        return decide(self.other, call).verdict == "allow"
 
-    def _first_special(self, rule: Rule, calls: Iterable[Call]) -> Effect | None:
-        """These calls may differ for another edit's sake, so the rule is tried on the side that lacks it."""
-        effects = filter(None, (self._confirmed(rule, call) for call in calls))
-        return next((effect for effect in effects if self._would_change(rule, effect)), None)
-
-    def _would_change(self, rule: Rule, effect: Effect) -> bool:
-        return decide(_Joined(self.other, [rule]), effect.call).verdict != effect.other
-
-    def _confirmed(self, rule: Rule, call: Call) -> Effect | None:
-        own = decide(self.own, call)
-        if not (own.cause == "rule" and own.verdict != "allow" if rule.is_guard else own.verdict == "allow"):
-            return None
-        effect = self._difference(rule, call, own.verdict)
-        return effect if effect and effect.grants != rule.is_guard else None
-
-    def _lifted_deny(self, rule: Rule) -> Effect | None:
-        for command, reason in self._denies.lifted_by(rule) if rule.kind == "ask" else ():
-            call = bash(command)
-            if decide(self.other, call).verdict == "deny" and decide(self.own, call).verdict == "prompt":
-                effect = self._difference(rule, call, "prompt")
-                if effect and self._would_change(rule, effect):
-                    return effect._replace(rating=effect.rating._replace(effect=reason))
-        return None
-
-    def _difference(self, rule: Rule, call: Call, own: Verdict) -> Effect | None:
-        other = decide(self.other, call).verdict
-        if other == own or (self._rules_alone and decide(self._rules_alone, call).verdict == other):
-            return None
-        rating = rate(self.knowledge, self.own, rule, call)
-        if not rating.effect and _is_prefixed(rule, call):
-            rating = rating._replace(effect="without the variable, the command needs no rule")
-        if "allow" not in (own, other):
-            rating = rating._replace(risk=lowered(rating.risk))
-        return Effect(call, own, other, rating)
+    def _stopped(self, rule: Rule) -> Calls:
+        kind: Literal["deny", "ask"] = "deny" if rule.kind == "deny" else "ask"
+        return guarded(self.own, kind) - guarded(self._other_rules, kind)
 
     @cached_property
-    def _rules_alone(self) -> Permissions | None:
-        """This side's rules under the other's mode, folders and sandbox, if those differ."""
+    def _other_rules(self) -> Permissions:
+        """The other side's rules under this side's mode, folders and sandbox, whose changes are told apart."""
+        return (
+            self.other if self.own.settings is self.other.settings else self.own.with_rules(self.other.rules)
+        )
 
-        def bearing(side: Permissions) -> object:
-            section = side.setting("permissions") or {}
-            return side.setting("sandbox"), {
-                key: section[key] for key in section.keys() - {"allow", "ask", "deny"}
-            }
+    def _beyond_patterns(self, rule: Rule) -> Calls:
+        """Where an allow counts although its commands ran unasked as they stand."""
+        commands = self.own.reach(rule).get("Bash") if not rule.is_guard else None
+        if commands is None:
+            return listed([])
+        calls = listed([bash("echo $(./script.sh)")] if rule.is_whole_tool else [])
+        example = commands.instances("example")[-1]
+        if not self._ran(bash(example)):  # behind `xargs`, files are not checked
+            calls |= listed([bash(f"xargs {example}")])
+        if auto_allow_is_on(self.own):
+            calls |= matching(self.own, _UNSANDBOXED) & matching(self.own, rule)
+        return calls
 
-        return None if bearing(self.own) == bearing(self.other) else self.other.with_rules(self.own.rules)
+    def _most_telling(self, rule: Rule, own: Calls, change: Calls) -> Shift | None:
+        """A call that does the worst, and for a guard one that runs unasked without it."""
+        changes = [allowed(self.other) & change, change] if rule.is_guard else [change]
+        risks = self.knowledge.risks(rule.content or "*") if rule.tool == "Bash" else {}
+        for wanted in changes:
+            for effect, entries in risks.items():
+                if call := witness_of(performing(self.knowledge, entries, invents=False) & own & wanted):
+                    return self._shift(rule, call, rate_effect(effect))
+            if call := witness_of(listed(telling_calls(self.knowledge, self.own, rule)) & own & wanted):
+                return self._shift(rule, call)
+            if wanted is not change and (call := witness_of(self._as_guards_read(rule, own) & wanted)):
+                return self._shift(rule, call)
+        return None
+
+    def _as_guards_read(self, rule: Rule, own: Calls) -> Calls:
+        entries = self.knowledge.entries_for(rule.content) if rule.tool == "Bash" and rule.content else ()
+        return own | performing(self.knowledge, entries, invents=False) if entries else own
+
+    def _shift(self, rule: Rule, call: Call, rating: Rating | None = None) -> Shift:
+        own, other = (decide(side, call).verdict for side in (self.own, self.other))
+        rating = rating or rate(self.knowledge, self.own, rule, call)
+        if "allow" not in (own, other):
+            rating = rating._replace(risk=lowered(rating.risk))
+        if own == other:
+            rating = rating._replace(effect="; ".join(filter(None, (_UNGUARDED, rating.effect))))
+        return Shift(call, own, other, not rule.is_guard, rating)
 
 
 def _is_surely_inert(rule: Rule) -> bool:
-    """An allow gets no benefit of the doubt: a wildcard before its flaw can stand for any command."""
+    """Such a pattern matches only text that nobody types. An allow with a wildcard gets no benefit of the doubt."""
     flaw = flaw_in(rule.tool, rule.content, rule.is_guard) if rule.content else None
     if flaw is None or rule.is_guard:
         return flaw is not None
     return flaw.sure and not (rule.tool == "Bash" and command_pattern(rule.content).form == "wildcard")
-
-
-def _is_prefixed(rule: Rule, call: Call) -> bool:
-    return str(call.input.get("command")).startswith(PREFIX) and not (rule.content or "").startswith(PREFIX)

@@ -4,12 +4,12 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from permlint.analysis.relations import covering
 from permlint.diff.change import OPPOSITE, AccessEdit, Version, opened_or_closed
 from permlint.diff.pair import Pair
 from permlint.diff.risk import Rating, sensitive_files
 from permlint.model.permissions import Permissions
 from permlint.model.place import Keys, Place
-from permlint.model.relations import covering
 from permlint.model.rule import parse_rule, write_rule
 
 _AS_RULE = {"command": ("Bash", ""), "host": ("WebFetch", "domain:")}

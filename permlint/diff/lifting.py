@@ -1,43 +1,37 @@
 """The commands on which an ask rule can turn a deny into a prompt."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
+from functools import lru_cache
 
 from permlint import data
+from permlint.analysis.search import witness_of
+from permlint.analysis.sets import matching
 from permlint.model.command_pattern import command_pattern, literal_of
-from permlint.model.language import Glob
 from permlint.model.permissions import Permissions
-from permlint.model.region import Region
-from permlint.model.rule import Rule
-from permlint.model.search import Undecided
+from permlint.model.rule import Rule, write_rule
 
 _EXACT = "an ask that spells out a command beats a wildcard deny"
 _PART = "an ask for one part of a pipeline beats a deny of the whole"
 
 
-class Denies:
-    """The Bash denies of one side."""
-
-    def __init__(self, side: Permissions) -> None:
-        denies = [rule.content or "" for rule in side.rules if (rule.kind, rule.tool) == ("deny", "Bash")]
-        known = data.load("rules/shell.yaml")["wrappers"]
-        programs = dict.fromkeys(content.partition(" ")[0].rstrip(":*") for content in denies)
-        self._wrappers = [name + " 5" * known[name].get("operands", 0) for name in programs if name in known]
-        self._pipelines = [command_pattern(content).language for content in denies if "|" in content]
-
-    def lifted_by(self, ask: Rule) -> Iterator[tuple[str, str]]:
-        """Candidates for `decide` to judge, each with the reason why it would prompt."""
-        if literal := literal_of(ask):
-            yield literal, _EXACT
-            yield from ((f"{wrapper} {literal}", _EXACT) for wrapper in self._wrappers)
-        if ask.tool == "Bash" and ask.content and not ask.is_whole_tool:
-            for part in _examples(command_pattern(ask.content).language, most=3):
-                for pipeline in self._pipelines:
-                    holding = Glob((f"{part} | ", ""), ("", f" | {part}"))
-                    yield from ((line, _PART) for line in _examples(pipeline, holding, most=1))
+def lifted_by(side: Permissions, ask: Rule) -> Iterator[tuple[str, str]]:
+    """Commands that this side may deny, each with the reason why it would prompt beside the ask."""
+    if (ask.kind, ask.tool) != ("ask", "Bash") or ask.is_whole_tool:
+        return
+    wrappers, pipelines = _denies(side)
+    if literal := literal_of(ask):
+        yield from ((f"{wrapper}{literal}", _EXACT) for wrapper in ("", *wrappers))
+    for part in command_pattern(ask.content or "").language.instances("example") if pipelines else ():
+        holding = [ask.rewritten(write_rule("Bash", text)) for text in (f"{part} | *", f"* | {part}")]
+        calls = (witness_of(matching(side, pipeline) & matching(side, *holding)) for pipeline in pipelines)
+        yield from ((call.input["command"], _PART) for call in calls if call)
 
 
-def _examples(*patterns: Glob, most: int) -> Iterator[str]:
-    with suppress(Undecided):
-        yield from islice(Region("Bash", patterns).subjects(), most)
+@lru_cache(maxsize=2)
+def _denies(side: Permissions) -> tuple[list[str], list[Rule]]:
+    """The wrappers that are denied, as they stand before a command; and the denies of pipelines."""
+    denies = [rule for rule in side.rules if (rule.kind, rule.tool) == ("deny", "Bash") and rule.content]
+    known = data.load("rules/shell.yaml")["wrappers"]
+    programs = dict.fromkeys((rule.content or "").partition(" ")[0].rstrip(":*") for rule in denies)
+    wrappers = [f"{name} " + "5 " * known[name].get("operands", 0) for name in programs if name in known]
+    return wrappers, [rule for rule in denies if "|" in (rule.content or "")]

@@ -6,8 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from permlint.diff.change import OPPOSITE, Version
+from permlint.model.context import Context
 from permlint.model.permissions import Permissions
 from permlint.model.place import Keys, Place
+from permlint.model.rule import Rule
+from permlint.settings.contexts import contexts_of
 from permlint.settings.document import Document
 from permlint.settings.project import Project
 
@@ -32,6 +35,14 @@ class Pair:
         site = self.projects["head" if self.new else "base"].site
         own = self.projects[side].permissions
         return own if own.site == site else Permissions(own.rules, site, own.settings)
+
+    @cached_property
+    def lost_allows(self) -> list[Rule]:
+        kept = {rule.text for rule in self.after.rules if not rule.is_guard}
+        return [rule for rule in self.before.rules if not rule.is_guard and rule.text not in kept]
+
+    def contexts(self, side: Version) -> list[Context]:
+        return contexts_of(self.before if side == "base" else self.after, self.projects[side].documents)
 
     def files(self) -> list[tuple[Document | None, Document | None]]:
         """Each file's two versions."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from permlint import data
 from permlint.diff.change import RISKS, Risk
 from permlint.knowledge.base import Knowledge
+from permlint.knowledge.commands import ANY_PROGRAM
 from permlint.knowledge.files import is_named_as_secret, sensitive_in_home
 from permlint.knowledge.programs import OPEN_ENDED
 from permlint.model import tools
@@ -13,7 +14,7 @@ from permlint.model.call import Call
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule
 from permlint.model.shell.syntax import parse
-from permlint.model.subjects import subject_of
+from permlint.model.subjects import call_for, subject_of
 
 
 class Rating(NamedTuple):
@@ -29,17 +30,23 @@ def lowered(risk: Risk) -> Risk:
     return RISKS[min(RISKS.index(risk) + 1, len(RISKS) - 1)]
 
 
-def telling_subjects(knowledge: Knowledge, permissions: Permissions, rule: Rule, tool: str) -> list[str]:
-    """Dangerous commands or files that the rule may match, the worst first."""
-    if tool == "Bash":
-        risky = [risk.command for risk in knowledge.risks(rule.content)]
-        ends_in_word = re.fullmatch(r"([^*]*\w)\*", rule.content or "")
-        return risky + knowledge.longer_names(ends_in_word[1].split()) if ends_in_word else risky
-    if tool == "NotebookEdit":
-        return [permissions.absolute("example.ipynb")]
-    if tools.syntax_of(tool) == "path":
-        return [*sensitive_files(permissions), *map(permissions.absolute, facts("secret_examples"))]
-    return ["example.com"] if tool == "WebFetch" else []
+def telling_calls(knowledge: Knowledge, permissions: Permissions, rule: Rule) -> list[Call]:
+    """Calls that show well what a rule is about, if it matches them: secret files, or a longer name."""
+    tool = next(iter(permissions.reach(rule)), "")
+    subjects = ["example.com"] if tool == "WebFetch" else []
+    if tool == "Bash" and (ends_in_word := re.fullmatch(r"([^*]*\w)\*", rule.content or "")):
+        subjects = knowledge.longer_names(ends_in_word[1].split())
+    elif tool == "NotebookEdit":
+        subjects = [permissions.absolute("example.ipynb")]
+    elif tools.syntax_of(tool) == "path":
+        subjects = [*sensitive_files(permissions), *map(permissions.absolute, facts("secret_examples"))]
+    elif rule.is_whole_tool and (tool == "Bash" or rule.tool == "Monitor"):
+        return [Call(rule.tool, {"command": ANY_PROGRAM, **tools.sample_input(rule.tool)})]
+    return [call_for(permissions, tool, subject) for subject in subjects]
+
+
+def rate_effect(effect: str) -> Rating:
+    return Rating(*facts("effects")[effect])
 
 
 def sensitive_files(permissions: Permissions) -> dict[str, str]:
@@ -59,7 +66,7 @@ def rate(knowledge: Knowledge, permissions: Permissions, rule: Rule, call: Call)
         is_open = rule.is_whole_tool or rule.content == "domain:*"
         return Rating("medium", "any host can be reached") if is_open else Rating("low")
     if tool == "PowerShell" and rule.is_whole_tool:
-        return Rating(*facts("effects")["runs-code"])
+        return rate_effect("runs-code")
     return Rating("medium" if tool == "PowerShell" or tools.is_mcp(subject) else "low")
 
 
@@ -80,9 +87,8 @@ def _holds_secrets(path: str) -> bool:
 
 
 def _command(knowledge: Knowledge, rule: Rule, command: str) -> Rating:
-    for risk in knowledge.risks(rule.content) if rule.tool == "Bash" else ():
-        if risk.command == command:
-            return Rating(*facts("effects")[risk.effect])
+    if rule.is_whole_tool and rule.tool in ("Bash", "Monitor"):
+        return rate_effect("runs-code")
     parts = parse(command).commands
     ratings = [_simple_command(knowledge, " ".join(part.typed)) for part in parts]
     if any(_holds_secrets(word) for part in parts for word in part.words[1:]):
@@ -97,5 +103,5 @@ def _simple_command(knowledge: Knowledge, command: str) -> Rating:
     # The command is spelled out here, so what it runs or where it connects is not left open.
     closed = [effect for effect in effects if effect not in OPEN_ENDED]
     if closed:
-        return Rating(*facts("effects")[closed[0]])
+        return rate_effect(closed[0])
     return Rating("medium" if {"runs-code", "reaches-network"} & set(effects) else "low")

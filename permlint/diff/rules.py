@@ -2,17 +2,16 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from permlint.diff.change import AccessEdit, Direction, Shift, Version
-from permlint.diff.effects import Effect, Effects
+from permlint.analysis.relations import covering, covers, overlapping
+from permlint.diff.change import AccessEdit, Direction, Transition, Version
+from permlint.diff.effects import Shift, Shifts
 from permlint.knowledge.base import Knowledge
 from permlint.model import tools
 from permlint.model.call import Call
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
-from permlint.model.relations import covering, covers, overlapping
 from permlint.model.rule import Rule
-from permlint.model.search import Undecided
-from permlint.model.subjects import subject_of
+from permlint.model.subjects import subject_of, typed_path
 
 _Described = tuple[str, Rule, Version]  # an edit's text, and the rule to point at
 
@@ -54,20 +53,19 @@ class _OneSide:
         self.namesakes = {(rule.tool, rule.content): rule for rule in opposite}
 
     def edits(self, knowledge: Knowledge) -> Iterator[AccessEdit]:
-        search = Effects(self.own, self.other, knowledge)
-        found: dict[Rule, list[Effect]] = {}
+        search = Shifts(self.own, self.other, knowledge)
+        found: dict[Rule, list[Shift]] = {}
         for rule in self.changed:
-            try:
-                if effects := search.of(rule):
-                    found[rule] = effects
-            except Undecided:
-                if rule.is_guard == (self.side == "base"):  # the opposite edit cannot widen anything
-                    effect = "its patterns are too intricate to compare, so it may widen access"
+            for answer in search.of(rule):
+                if isinstance(answer, Shift):
+                    found.setdefault(rule, []).append(answer)
+                elif rule.is_guard == (self.side == "base"):  # the opposite edit cannot widen anything
+                    effect = f"{answer.reason}, so it may widen access"
                     yield AccessEdit("undecided", "medium", self._plain(rule), effect, rule.place, self.side)
         for rule, effects in self._without_redundant(found).items():
             yield from (self._edit(rule, effect) for effect in effects)
 
-    def _without_redundant(self, found: dict[Rule, list[Effect]]) -> dict[Rule, list[Effect]]:
+    def _without_redundant(self, found: dict[Rule, list[Shift]]) -> dict[Rule, list[Shift]]:
         """A rule that comes or goes together with a broader one is told of by that one."""
         kept, effective = dict(found), self.own.with_rules(found)
         for rule, (effect, *more) in reversed(found.items()):
@@ -76,12 +74,12 @@ class _OneSide:
                 del kept[rule]
         return kept
 
-    def _edit(self, rule: Rule, effect: Effect) -> AccessEdit:
+    def _edit(self, rule: Rule, effect: Shift) -> AccessEdit:
         text, shown, side = self._describe(rule, effect.call)
         is_head = self.side == "head"
         direction: Direction = "widened" if effect.grants == is_head else "narrowed"
         verdicts = (effect.other, effect.own) if is_head else (effect.own, effect.other)
-        shift = Shift(_portable(self.own, effect.call), *verdicts)
+        shift = Transition(_portable(self.own, rule, effect.call), *verdicts)
         return AccessEdit(direction, effect.rating.risk, text, effect.rating.effect, shown.place, side, shift)
 
     def _describe(self, rule: Rule, call: Call) -> _Described:
@@ -137,13 +135,14 @@ class _OneSide:
         return f"added the exemption `{rule.text}` to {rule.kind}", rule, "head"
 
 
-def _portable(permissions: Permissions, call: Call) -> Call:
-    """With its path relative to the project or the home folder, a call can be replayed on either side."""
+def _portable(permissions: Permissions, rule: Rule, call: Call) -> Call:
+    """With its path relative to the project or the home folder, a call can be replayed on either side.
+
+    Paths are searched in lower case, so the rule's own spelling is put back.
+    """
     if tools.syntax_of(call.tool) != "path":
         return call
-    path = subject_of(permissions, call)[1]
-    for folder, name in zip(permissions.site, ("", "~/"), strict=True):
-        rest = path.removeprefix(folder.rstrip("/") + "/")
-        if rest != path and permissions.absolute(name + rest) == path:
-            return Call(call.tool, {**call.input, tools.PATTERNED[call.tool].field: name + rest})
-    return call
+    written = {name.lower(): name for name in (rule.content or "").split("/")}
+    names = typed_path(permissions, subject_of(permissions, call)[1]).split("/")
+    path = "/".join(written.get(name, name) for name in names)
+    return Call(call.tool, {**call.input, tools.PATTERNED[call.tool].field: path})

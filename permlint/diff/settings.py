@@ -5,19 +5,18 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from permlint import data
-from permlint.diff.change import AccessEdit, Risk, opened_or_closed
+from permlint.diff.change import AccessEdit, Risk, Version, opened_or_closed
 from permlint.diff.entries import list_edits
 from permlint.diff.pair import Pair
 from permlint.diff.risk import facts
 from permlint.knowledge.variables import effect_of
 from permlint.model.permissions import Permissions
-from permlint.model.place import Keys
-from permlint.model.rule import Rule
+from permlint.model.place import Keys, Place
 from permlint.model.shell.matching import is_suspended
 
 
 def setting_edits(pair: Pair) -> Iterator[AccessEdit]:
-    yield from _mode(pair)
+    yield from mode_edits(pair.before, pair.after, *pair.place_of(("permissions", "defaultMode")))
     yield from _variables(pair)
     for name, switch in facts("switches").items():
         yield from _switch(pair, name, switch)
@@ -43,26 +42,28 @@ def _is_sandboxed(side: Permissions) -> bool:
     return side.setting("sandbox", "enabled") is True
 
 
-def _mode(pair: Pair) -> Iterator[AccessEdit]:
-    old, new = facts("modes")[pair.before.mode], facts("modes")[pair.after.mode]
+def mode_edits(before: Permissions, after: Permissions, place: Place, side: Version) -> Iterator[AccessEdit]:
+    old, new = (facts("modes")[_mode_name(permissions)] for permissions in (before, after))
     steps = (new["freedom"] - old["freedom"], old.get("refuses", 0) - new.get("refuses", 0))
-    text = f"changed the mode from `{pair.before.mode}` to `{pair.after.mode}`"
-    where = pair.place_of(("permissions", "defaultMode"))
+    text = f"changed the mode from `{before.mode}` to `{after.mode}`"
+    if before.mode == after.mode:
+        return  # only whether it classifies has changed, which that setting tells
     if max(steps) > 0:
-        yield AccessEdit("widened", new["risk"], text, new["effect"], *where)
+        yield AccessEdit("widened", new["risk"], text, new["effect"], place, side)
     elif min(steps) < 0:
-        yield AccessEdit("narrowed", old["risk"], text, new["effect"], *where)
-        if rule := next(_reinstated(pair), None):
-            yield AccessEdit(
-                "widened", "high", text, f"`{rule.text}`, which that mode set aside, counts again", *where
-            )
+        yield AccessEdit("narrowed", old["risk"], text, new["effect"], place, side)
+        for rule in after.rules:
+            if (rule.kind, rule.tool) == ("allow", "Bash") and is_suspended(before, rule) > is_suspended(
+                after, rule
+            ):
+                effect = f"`{rule.text}`, which that mode set aside, counts again"
+                yield AccessEdit("widened", "high", text, effect, place, side)
+                break
 
 
-def _reinstated(pair: Pair) -> Iterator[Rule]:
-    for rule in pair.after.rules:
-        is_allow = (rule.kind, rule.tool) == ("allow", "Bash")
-        if is_allow and is_suspended(pair.before, rule) and not is_suspended(pair.after, rule):
-            yield rule
+def _mode_name(permissions: Permissions) -> str:
+    is_classified = permissions.mode == "plan" and permissions.with_mode("plan").classifies
+    return "classified plan" if is_classified else permissions.mode
 
 
 def _switch(pair: Pair, name: str, switch: Mapping[str, Any]) -> Iterator[AccessEdit]:

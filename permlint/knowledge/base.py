@@ -1,19 +1,24 @@
 """The knowledge base: what commands can do, and how else a guarded operation is spelled."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from permlint import data
-from permlint.knowledge.commands import Commands, Risk
-from permlint.knowledge.operations import Operations, Way, lines_of, programs_of
-from permlint.knowledge.programs import Effect
+from permlint.knowledge.commands import Commands
+from permlint.knowledge.forms import Word, literal, parse_form, with_file
+from permlint.knowledge.operations import Way, names_form, spelled_out, words_of
+from permlint.knowledge.programs import EFFECTS, OPEN_ENDED, Effect, Entry, Program
+from permlint.knowledge.spellings import Position, Spellings
+from permlint.knowledge.words import unquote
+from permlint.model.command_pattern import command_pattern
+from permlint.model.language import FRESH
 
-FILES = ("rules/commands.yaml", "rules/commands-harmless.yaml", "rules/operations.yaml")
+FILES = ("rules/commands.yaml", "rules/commands-harmless.yaml", "rules/operations.yaml", "rules/files.yaml")
 SCHEMA = "schemas/knowledge.schema.json"
 
-_CACHED_RULES = 1 << 15
-_LONGEST_RULE, _LONGEST_GUARD = 10_000, 300  # characters; no command that long is allowed, or guarded by name
+_CACHED = 1 << 15
+_LONGEST_RULE = 10_000  # characters; Claude Code analyses no longer command
 
 
 class Knowledge:
@@ -22,24 +27,101 @@ class Knowledge:
     def __init__(self, additions: Sequence[Mapping[str, Any]] = ()) -> None:
         """`additions` are a team's own entries, each valid under `SCHEMA`."""
         self._additions = additions
-        self._risks = lru_cache(_CACHED_RULES)(lambda content: self.commands.risks(content))
-        self._guarded_by = lru_cache(_CACHED_RULES)(lambda content: self._operations.guarded_by(content))
+        self.spellings = lru_cache(_CACHED)(self._spellings)
+        self.spellings_with = cache(self._spellings_with)
+        self.ways = cache(self._ways)
+        self.guarded_by = lru_cache(_CACHED)(self._guarded_by)
+        self.entries_for = lru_cache(_CACHED)(self._entries_for)
+        self.usual_commands = lru_cache(_CACHED)(self._usual_commands)
+        self.risks = lru_cache(_CACHED)(self._risks)
 
     def effects(self, command: str) -> tuple[Effect, ...] | None:
-        """What one simple command can do, worst first: empty if it is harmless, None if it is unknown."""
         return self.commands.effects(command)
 
     def group(self, command: str) -> str:
-        """The leading words that say what a command is, such as `gh pr view` or `node --test`."""
         return self.commands.group(command)
 
-    def risks(self, content: str | None) -> tuple[Risk, ...]:
-        """Risky commands that the content of a Bash rule matches, worst first."""
-        return self._risks(content or "*") if len(content or "") <= _LONGEST_RULE else ()
+    def _spellings(self, entries: tuple[Entry, ...], wrapped: bool = True, invents: bool = True) -> Spellings:
+        """The language of some entries."""
+        by_program: dict[str, list[Entry]] = {}
+        for entry in entries:
+            by_program.setdefault(entry.program.name, []).append(entry)
+
+        def targets(program: Program) -> Sequence[Entry]:
+            return by_program.get(program.name, ())
+
+        return Spellings(self.commands, by_program, targets, wrapped=wrapped, invents=invents)
+
+    def _spellings_with(self, effects: Collection[str]) -> Spellings:
+        """The language of all the entries that have one of these effects."""
+
+        def programs() -> list[str]:
+            lines = self.commands.lines
+            return [name for name in lines if any(effect in effects for effect, _ in lines[name])]
+
+        def targets(program: Program) -> Sequence[Entry]:
+            return [entry for entry in program.entries if entry.effect in effects]
+
+        return Spellings(self.commands, programs, targets)
+
+    def file_spellings(self, access: str, file: Word, wrapped: bool) -> Spellings:
+        """The language of the commands that read such a file, or for `Edit` write it."""
+        forms = self.file_forms[access]
+
+        @cache
+        def targets(program: Program) -> Sequence[Entry]:
+            return [
+                Entry(program, with_file(form, file)) for form in map(parse_form, forms.get(program.name, ()))
+            ]
+
+        return Spellings(self.commands, forms, targets, wrapped=wrapped, is_local=True)
+
+    @cached_property
+    def file_forms(self) -> dict[str, dict[str, list[str]]]:
+        found: dict[str, dict[str, list[str]]] = {"Read": {}, "Edit": {}}
+        for access, key in (("Read", "reads"), ("Edit", "writes")):
+            for line in self.listed(key):
+                for program in _programs(line):
+                    found[access].setdefault(program, []).append(line)
+        return found
+
+    def _risks(self, content: str) -> dict[Effect, tuple[Entry, ...]]:
+        """The risky entries that a Bash pattern may match, as far as its start tells, by effect, worst first.
+
+        An open-ended one counts only if the pattern leaves open what it runs or reaches.
+        """
+        pattern = command_pattern(content)
+        start = pattern.language.prefix
+        is_whole = pattern.language.matches(start)
+        prefix = start + " " * (is_whole and " " not in start[-1:])
+        if len(content) > _LONGEST_RULE or not self._may_be_known(prefix):
+            return {}
+        spellings = self.spellings_with(EFFECTS)
+        found = [(at, "") for at in spellings.after(prefix)]
+        if pattern.language.matches(start + FRESH) or not is_whole:  # the last word may go on
+            found += [(at, start.rpartition(" ")[2]) for at in spellings.after(start)]
+        entries = [
+            at.progress.entry
+            for at, begun in found
+            if at.stage in ("target", "done")
+            and at.progress
+            and (
+                at.progress.entry.effect not in OPEN_ENDED
+                or (pattern.form != "exact" and _is_open(at, begun))
+            )
+        ]
+        grouped = {
+            effect: tuple(dict.fromkeys(e for e in entries if e.effect == effect)) for effect in EFFECTS
+        }
+        return {effect: own for effect, own in grouped.items() if own}
+
+    def _may_be_known(self, prefix: str) -> bool:
+        first = unquote(prefix.partition(" ")[0])[0]
+        return "=" in first or self.commands.program(first) is not None
 
     @cached_property
     def operations(self) -> dict[str, Any]:
-        """The entries of the operations, by name."""
+        """What `rules/` says of each operation, by name."""
         merged: dict[str, Any] = {}
         for document in self._documents:
             for name, entry in document.get("operations", {}).items():
@@ -47,74 +129,133 @@ class Knowledge:
                 merged[name] = {**known, **entry, "forms": known["forms"] + entry["forms"]}
         return merged
 
-    def ways(self, operation: str) -> list[Way]:
-        return self._operations.ways(operation)
+    def _ways(self, operation: str) -> list[Way]:
+        facts = self.operations[operation]
+        return [
+            Way(operation, tuple(entry for line in _lines(lines) for entry in self._entries(line, facts)))
+            for lines in facts["forms"]
+        ]
 
-    def spellings(self, operation: str) -> list[str]:
-        """Every known way to write one of `operations`, as example commands."""
-        ways = self.ways(operation)
-        return list(dict.fromkeys(spelling.command for way in ways for spelling in way.spellings))
+    def _entries(self, line: str, facts: Mapping[str, Any]) -> list[Entry]:
+        form = parse_form(line)
+        programs = map(self.commands.program_or_unknown, form.programs)
+        return [Entry(program, form, facts.get("effect", "")) for program in programs]
 
-    def guarded_by(self, content: str) -> tuple[Way, ...]:
-        """What a deny or ask rule with this content is written against."""
-        return self._guarded_by(content) if len(content) <= _LONGEST_GUARD else ()
+    def entries_of(self, operation: str) -> tuple[Entry, ...]:
+        return tuple(entry for way in self.ways(operation) for entry in way.entries)
 
-    def next_word(self, command: str) -> str:
-        """An argument that could follow a command and leave it what it is."""
-        words = command.split()
-        forms = [form for way in self.guarded_by(command) for form in way.forms]
-        extras = [extra.example for form in forms for extra in form.extras if extra.names[0] not in words]
-        is_bare = len(words) < 2 or words[-1].startswith("-")
-        return extras[-1] if extras else "example" if is_bare else "--verbose"
+    def _guarded_by(self, content: str) -> tuple[Way, ...]:
+        """What a pattern is written against: known operations, or else the command that it spells out."""
+        words = words_of(content)
+        if words is None:
+            return ()
+        program = self.commands.program_or_unknown(words[0].removesuffix(FRESH))
+        ways = [way for name in self._operations_of.get(program.name, ()) for way in self.ways(name)]
+        own = [(way, entry) for way in ways for entry in way.entries if entry.program is program]
+        if named := tuple(dict.fromkeys(way for way, entry in own if names_form(words, entry))):
+            return named
+        form = spelled_out(program, words, [entry.form for _, entry in own])
+        return (Way(None, (Entry(program, form),)),) if form else ()
+
+    def _entries_for(self, content: str) -> tuple[Entry, ...]:
+        """The command that a policy's pattern names, as entries of its own program. None if it is mere text."""
+        name = self.commands.name_of(command_pattern(content).language.prefix.partition(" ")[0])
+        entries = [entry for way in self.guarded_by(content) for entry in way.entries]
+        own = [
+            entry for entry in entries if entry.program.name.rstrip("0123456789") == name.rstrip("0123456789")
+        ]
+        if command_pattern(content).form != "exact":
+            return tuple(own)
+        words, program = words_of(content), self.commands.program_or_unknown(name)
+        form = spelled_out(program, words, [entry.form for entry in own]) if words else None
+        operands = tuple(operand for operand in form.operands if operand.patterns) if form else ()
+        return (Entry(program, form._replace(operands=operands, is_closed=True)),) if form else ()
+
+    def _usual_commands(self, content: str) -> list[str]:
+        """The everyday and the harmless commands that a Bash pattern matches."""
+        language = command_pattern(content).language
+        program = self.commands.program(language.prefix.partition(" ")[0])
+        harmless = [entry.form for entry in program.entries if entry.is_harmless] if program else []
+        examples = [
+            form._replace(programs=(program.name,), words=(*form.words[:-1], *last)).example
+            for form in harmless
+            for last in ([(literal(word),) for word in form.words[-1].patterns] if form.words else [()])
+            if program
+        ]
+        return list(dict.fromkeys(filter(language.matches, (*self.everyday, *examples))))
 
     def longer_names(self, words: Sequence[str]) -> list[str]:
         """Other programs or subcommands whose name begins with the last word, such as `lsof` for `ls`."""
         start = " ".join(words)
-        names = [*self._listed("lookalikes"), *(self._lines if len(words) == 1 else ())]
+        names = [*self.listed("lookalikes"), *(self.commands.lines if len(words) == 1 else ())]
         longer = (name for name in names if name.startswith(start) and " " not in name[len(start) :])
         return [name for name in dict.fromkeys(longer) if name != start]
 
     @cached_property
     def everyday(self) -> list[str]:
         """Ordinary commands, which a guard should not catch by accident."""
-        return self._listed("everyday")
+        return self.listed("everyday")
+
+    def listed(self, key: str) -> list[str]:
+        return [item for document in self._documents for item in document.get(key, ())]
 
     @cached_property
     def commands(self) -> Commands:
         facts: dict[str, Any] = {}
+        lines: dict[str, list[tuple[str, str]]] = {}
         for document in self._documents:
             for names, entry in document.get("programs", {}).items():
                 for name in names.split("|"):
                     facts[name] = {**facts.get(name, {}), **entry}
-        return Commands(facts, self._lines)
+        groups = [
+            (operation.get("effect", ""), _lines(way))
+            for operation in self.operations.values()
+            for way in operation["forms"]
+        ]
+        groups += [group for document in self._documents for group in document.get("commands", {}).items()]
+        for name in (name for forms in self.file_forms.values() for name in forms):
+            facts.setdefault(name, {})
+        for effect, forms in groups:
+            for line in forms:
+                for program in _programs(line):
+                    lines.setdefault(program, []).append((effect, line))
+        return Commands(facts, lines)
 
     @cached_property
-    def _operations(self) -> Operations:
-        return Operations(self.operations, self.commands)
+    def _operations_of(self) -> dict[str, dict[str, None]]:
+        index: dict[str, dict[str, None]] = {}
+        for name, operation in self.operations.items():
+            for line in (line for way in operation["forms"] for line in _lines(way)):
+                for program in _programs(line):
+                    index.setdefault(program, {})[name] = None
+        return index
 
     @cached_property
     def _documents(self) -> list[Mapping[str, Any]]:
         return [*map(data.load, FILES), *self._additions]
 
-    @cached_property
-    def _lines(self) -> dict[str, list[tuple[str, str]]]:
-        """For each program, its forms with their effects."""
-        groups = [
-            (entry["effect"], lines_of(lines))
-            for entry in self.operations.values()
-            if "effect" in entry
-            for lines in entry["forms"]
-        ]
-        groups += [group for document in self._documents for group in document.get("commands", {}).items()]
-        index: dict[str, list[tuple[str, str]]] = {}
-        for effect, lines in groups:
-            for line in lines:
-                for program in programs_of(line):
-                    index.setdefault(program, []).append((effect, line))
-        return index
 
-    def _listed(self, key: str) -> list[str]:
-        return [item for document in self._documents for item in document.get(key, ())]
+def _is_open(at: Position, begun: str) -> bool:
+    """Whether what a form runs or reaches is still to be typed. `begun` is the start of the next word."""
+    progress = at.progress
+    if progress is None or at.stage == "done":
+        return False
+    form, seen = progress.entry.form, progress.seen
+    if at.quote or seen.words < len(form.words):
+        return True
+    if progress.awaits_value:
+        return not begun
+    if form.flags and not form.inner:
+        return bool(progress.lacks)
+    return bool(form.inner or (form.operands and not seen.operands)) and (not begun or begun[0] == "-")
+
+
+def _lines(way: str | list[str]) -> list[str]:
+    return [way] if isinstance(way, str) else way
+
+
+def _programs(line: str) -> list[str]:
+    return line.partition(" ")[0].split("|")
 
 
 @cache

@@ -5,117 +5,148 @@
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
-from permlint.knowledge.arguments import Arguments, Flag, is_flag
+from permlint.knowledge.words import is_flag
+from permlint.model.language import FRESH, has_pieces
 
 
-class Option(NamedTuple):
-    """A flag under each of its names."""
+class Word(NamedTuple):
+    """A subcommand word, an operand or a flag's value."""
+
+    patterns: tuple[str, ...]  # FRESH is their wildcard. With none, any word will do and it may be absent
+    example: str
+    test: Callable[[str], bool] | None = None  # decides in place of the patterns, which must cover it
+
+    def matches(self, word: str) -> bool:
+        if self.test:
+            return self.test(word)
+        return not self.patterns or any(has_pieces(word, one.split(FRESH)) for one in self.patterns)
+
+    @property
+    def is_literal(self) -> bool:
+        return bool(self.patterns) and not self.test and FRESH not in "".join(self.patterns)
+
+
+class Flag(NamedTuple):
+    """A flag under each of its names. A name may show a glued value, as `--prune=now` and `-i.bak` do."""
 
     names: tuple[str, ...]
-    value: str = ""  # the value that it must have
-    sample: str = ""  # a value to show, where any will do
+    value: Word | None = None
 
     @property
-    def argument(self) -> str:
-        return self.value or self.sample
-
-    @property
-    def example(self) -> str:
-        return f"{self.names[0]} {self.argument}".rstrip()
-
-    def is_among(self, flags: Sequence[Flag]) -> bool:
-        values = (flag.value_as(name) for flag in flags for name in self.names)
-        return any(value is not None and self.value.lower() in ("", value.lower()) for value in values)
-
-
-class Operand(NamedTuple):
-    fixed: str  # the whole word, or with a sample its beginning
-    sample: str
+    def keys(self) -> tuple[str, ...]:
+        """The names without their glued values."""
+        return tuple(dict.fromkeys(name.partition("=")[0].partition(".")[0] for name in self.names))
 
     @property
     def example(self) -> str:
-        return self.fixed + self.sample
-
-    def is_among(self, words: Sequence[str]) -> bool:
-        if not self.sample:
-            return self.fixed in words
-        return not self.fixed or any(word.startswith(self.fixed) for word in words)
+        return f"{self.names[0]} {self.value.example}" if self.value else self.names[0]
 
 
 class Form(NamedTuple):
     programs: tuple[str, ...]
-    words: tuple[tuple[str, ...], ...] = ()  # the subcommand: each word with its aliases
-    flags: tuple[Option, ...] = ()
-    operands: tuple[Operand, ...] = ()
+    words: tuple[Word, ...] = ()  # the first positional words, in order
+    flags: tuple[Flag, ...] = ()
+    operands: tuple[Word, ...] = ()  # the later ones; each may also stand further back
     flags_at: int = 0  # how many operands the example puts before the flags
-    extras: tuple[Option, ...] = ()  # flags that often come along and change nothing
-    inner: str = ""  # for a wrapper, a sample of the command that it runs
+    extras: tuple[tuple[int, Flag], ...] = ()  # flags that change nothing, each behind so many `words`
+    depth: int = 0  # how many of `words` are the subcommand
+    inner: str = ""  # for a wrapper, a sample of the command that it runs; in quotes for a shell's text
+    ecosystem: str = ""  # for a wrapper that runs only packages, their kind
+    is_closed: bool = False  # nothing may be added to it
 
     @property
     def example(self) -> str:
-        words = [self.programs[0], *(names[0] for names in self.words)]
-        return " ".join(words + self.arrange(self.flags, self.operands))
+        operands = [operand.example for operand in self.operands]
+        operands[self.flags_at : self.flags_at] = [flag.example for flag in self.flags]
+        return " ".join(
+            [self.programs[0], *(word.example for word in self.words), *operands, self.inner]
+        ).strip()
+
+    @property
+    def all_flags(self) -> tuple[Flag, ...]:
+        return (*(flag for _, flag in self.extras), *self.flags)
 
     @property
     def is_plain(self) -> bool:
         """Whether the subcommand alone makes a command one of these."""
-        return not self.flags and not any(operand.fixed for operand in self.operands)
+        return not self.flags and not any(operand.patterns for operand in self.operands)
 
-    def arrange(self, flags: Sequence[Option], operands: Sequence[Operand]) -> list[str]:
-        """Some flags and the last few operands, in the order of the example."""
-        before = max(0, self.flags_at - len(self.operands) + len(operands))
-        ordered: list[Option | Operand] = [*operands[:before], *flags, *operands[before:]]
-        parts = [part.example for part in ordered]
-        return [*parts, self.inner] if self.inner else parts
+    @property
+    def detail(self) -> float:
+        """How much of a command it fixes. A word with a wildcard counts half, and a bare wildcard not at all."""
+        weights = (1 if word.is_literal else 0 if FRESH in word.patterns else 0.5 for word in self.words)
+        return sum(weights) + len(self.flags)
 
-    def agrees_with(self, positional: Sequence[str]) -> bool:
-        """Whether the words are this subcommand, as far as both go."""
-        return all(map(tuple.__contains__, self.words, positional, strict=False))
-
-    def matches(self, arguments: Arguments, flags_lead: bool = False) -> bool:
-        """With `flags_lead`, a flag behind a positional word belongs to something else."""
-        positional = arguments.positional
-        if len(positional) < len(self.words) or not self.agrees_with(positional):
-            return False
-        flags = [flag for flag in arguments.flags if flag.leads] if flags_lead else arguments.flags
-        rest = positional[len(self.words) :]
-        return all(flag.is_among(flags) for flag in self.flags) and all(
-            # In `git push <origin> +<main>`, the operand with the plus cannot be the first.
-            operand.is_among(rest[number:] if operand.sample else rest)
-            for number, operand in enumerate(self.operands)
+    def shares_subcommand(self, other: Form) -> bool:
+        """Whether a command could have both, as far as their `words` go."""
+        return all(
+            any(map(theirs.matches, own.patterns)) or any(map(own.matches, theirs.patterns))
+            for own, theirs in zip(self.words, other.words, strict=False)
         )
 
 
-@lru_cache(maxsize=1 << 12)
+def literal(word: str) -> Word:
+    """The word of a rule, in which FRESH is a wildcard."""
+    return Word((word,), re.sub(rf"(?<=\w){FRESH}$", "", word).replace(FRESH, "example"))
+
+
+def with_file(form: Form, file: Word) -> Form:
+    """A form with some paths in place of its sample `<FILE>`, behind whatever stands before that."""
+
+    def filled(word: Word) -> Word:
+        lead, is_file, _ = word.example.partition("FILE")
+        if not is_file:
+            return word
+        patterns = tuple(lead + pattern for pattern in file.patterns)
+        return Word(
+            patterns,
+            lead + file.example,
+            lambda text: text.startswith(lead) and file.matches(text[len(lead) :]),
+        )
+
+    flags = tuple(flag._replace(value=flag.value and filled(flag.value)) for flag in form.flags)
+    return form._replace(flags=flags, operands=tuple(map(filled, form.operands)))
+
+
+@lru_cache(maxsize=1 << 13)
 def parse_form(text: str) -> Form:
     program, *tokens = re.findall(r"(?:<[^<>]*>|\S)+", text)
-    words: list[tuple[str, ...]] = []
-    flags: list[Option] = []
-    extras: list[Option] = []
-    operands: list[Operand] = []
-    flags_at, inner = 0, ""
+    words: list[Word] = []
+    flags: list[Flag] = []
+    extras: list[tuple[int, Flag]] = []
+    operands: list[Word] = []
+    flags_at, inner, ecosystem = 0, "", ""
     for token in tokens:
         fixed, _, sample = token.removesuffix(">").partition("<")
-        if fixed == "...":
-            inner = sample
+        if fixed.startswith("...") and sample:
+            inner, ecosystem = sample, fixed.removeprefix("...")
         elif token.startswith("(-"):
-            extras.append(parse_option(token[1:-1]))
+            extras.append((len(words), parse_flag(token[1:-1])))
         elif is_flag(token):
-            flags.append(parse_option(token))
+            flags.append(parse_flag(token))
             flags_at = len(operands)
-        elif sample or flags or operands:
-            operands.append(Operand(fixed, sample))
+        elif flags or operands or (sample and "*" not in fixed):
+            operands.append(_word(token))
         else:
-            words.append(tuple(token.split("|")))
-    programs = tuple(program.split("|"))
-    return Form(programs, tuple(words), tuple(flags), tuple(operands), flags_at, tuple(extras), inner)
+            words.append(_word(token))
+    depth = len(list(takewhile(lambda word: word.is_literal and word.example[0].isalpha(), words)))
+    parts = (tuple(words), tuple(flags), tuple(operands), flags_at, tuple(extras), depth, inner, ecosystem)
+    return Form(tuple(program.split("|")), *parts)
 
 
-def parse_option(text: str) -> Option:
-    names, _, argument = text.partition(":")
-    value, _, sample = argument.removesuffix(">").partition("<")
-    return Option(tuple(names.split("|")), value, sample)
+def parse_flag(text: str) -> Flag:
+    names, colon, value = text.partition(":")
+    return Flag(tuple(names.split("|")), _word(value) if colon else None)
+
+
+def _word(token: str) -> Word:
+    fixed, _, sample = token.removesuffix(">").partition("<")
+    patterns = tuple(fixed.replace("*", FRESH).split("|")) if fixed else ()
+    if patterns and sample and "*" not in fixed:  # `+<main>` is any word that starts with a plus
+        return Word(tuple(start + FRESH for start in patterns), patterns[0] + sample)
+    return Word(patterns, sample or patterns[0].replace(FRESH, "example"))

@@ -1,150 +1,242 @@
-"""The ways to write one form: flag names, order and joining, aliases, and options before the subcommand."""
+"""Every way to type some forms, as an automaton over the words of a command.
 
-import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import islice, permutations, product, takewhile
-from typing import NamedTuple
+Beyond the forms' own flags, it knows assignments, folders, wrappers, a shell's `-c` text, and quotes.
+"""
 
-from permlint.knowledge.forms import Form, Operand, Option
-from permlint.knowledge.programs import Program
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
 
-_MOST_RUNS = 24
+from permlint.knowledge.offers import GENERIC, INVENTED, Offer, offers_of
+from permlint.knowledge.programs import Entry, Program
+from permlint.knowledge.progress import UNFINISHED, Progress
+from permlint.knowledge.words import is_assignment, unquote
+from permlint.model.language import FRESH
+from permlint.model.shell.syntax import parse
+lazy from permlint.knowledge.commands import Commands
+
+_WRAPPED = 4.0  # the cost of a wrapper
+_FOLDERS = ("/usr/bin/", "/bin/", "/usr/local/bin/", "/opt/homebrew/bin/")
+_SOME_WRAPPER = FRESH * 2
+_SHELL = "bash"
+_MOST_REMEMBERED = 20_000
 
 
-class Piece(NamedTuple):
-    """A piece of a command."""
+class Position(NamedTuple):
+    """One reading of the words so far.
 
-    text: str
-    pattern: str  # the same in a rule, with `*` for what is only a sample
-    is_telling: bool = False  # without it the command would be another operation
+    The stage `wrappers` stands for any chain of them, which spares a proof from walking through each.
+    `elsewhere` is another command of a shell's text.
+    """
 
-
-class Spelling:
-    def __init__(self, parts: tuple[Piece, ...], has_extra: bool = False, has_option: bool = False) -> None:
-        self.parts = parts
-        self.has_extra = has_extra  # it has a flag that the operation does not need
-        self.has_option = has_option  # it has an option before the subcommand
-        self.command = " ".join([part.text for part in parts])
-
-    @property
-    def head(self) -> tuple[Piece, ...]:
-        """The parts before the first that a rule leaves open."""
-        return tuple(takewhile(lambda part: part.pattern != "*", self.parts))
-
-    @property
-    def probe(self) -> str:
-        """The command with other operands, which only a rule for the whole operation matches too."""
-        return " ".join(
-            part.pattern.replace("*", "x") if "*" in part.pattern[-1:] else part.text for part in self.parts
-        )
+    stage: Literal["program", "wrapper", "wrappers", "target", "elsewhere", "done"]
+    progress: Progress | None = (
+        None  # in a wrapper or a target; once done, where the target's own words ended
+    )
+    ecosystem: str = ""  # that the next program must belong to
+    shell: str = ""  # the quote around the shell's text that this is in
+    quote: str = ""  # the quote of an argument that goes on in the next word
 
     @property
-    def lookalike(self) -> str:
-        """The command without what makes it this operation."""
-        return " ".join(part.text for part in self.parts if not part.is_telling)
+    def accepts(self) -> bool:
+        if self.shell or self.quote or self.stage not in ("target", "done"):
+            return False
+        progress = self.progress
+        return self.stage == "done" or bool(progress and progress.accepts and not _is_runner(progress.entry))
 
     @property
-    def guard(self) -> str:
-        """The content of a rule that catches this spelling, whatever the operands."""
-        patterns = [part.pattern for part in self.parts]
-        kept = [
-            now
-            for before, now in zip(["", *patterns], patterns, strict=False)
-            if now != "*" or before[-1] != "*"
-        ]
-        content = " ".join(kept).removesuffix(" *")
-        # A final ` *` is optional only as a rule's sole wildcard.
-        content = content.rstrip("*") + "*" if "*" in content else content + " *"
-        return content + "*" * content.endswith(":*")  # a final `:*` would make the rest literal
+    def runs_next(self) -> bool:
+        """Whether a wrapper is about to start its command."""
+        is_ready = self.stage == "wrapper" and self.progress is not None and self.progress.is_ready
+        return is_ready or self.stage == "wrappers"
+
+    @property
+    def unfinished(self) -> float:
+        """The cost of ending a command here."""
+        progress = self.progress
+        if progress is None or self.stage == "done":
+            return 0
+        lacks_operand = progress.seen.operands < len(progress.entry.form.operands)
+        return 4 * progress.awaits_value + 1.5 * (lacks_operand or progress.is_ready)
 
 
-def spell(form: Form, program: Program) -> Iterator[Spelling]:
-    """The spellings of a form, the most natural first. Its example leads."""
-    heads = list(_heads(form))
-    usual, rare = _runs(form.flags)
-    tails = [*_tails(form, program, usual), *_tails(form, program, rare)]
-    for head, tail in product(heads, tails):
-        yield Spelling(head + tail)
-    for tail in _tails(form, program, list(_extra_runs(form, usual[0]))):
-        yield Spelling(heads[0] + tail, has_extra=True)
-    if form.words and program.depth:
-        for number, option in enumerate(program.options):
-            # One option shows every tail; a rule that catches it with `-*` catches the others too.
-            for tail in tails if number == 0 else tails[:1]:
-                name, *words = heads[0]
-                loose = tuple(Piece(part.text, "*", part.is_telling) for part in tail)
-                yield Spelling((name, Piece(option.example, "-*"), *words, *loose), has_option=True)
+START = Position("program")
 
 
-def with_operands(form: Form, operands: Sequence[str]) -> Spelling:
-    """The form with these operands, and its flags behind them."""
-    return Spelling((*next(_heads(form)), *(Piece(word, "*") for word in operands), *_runs(form.flags)[0][0]))
+class Spellings:
+    def __init__(
+        self,
+        commands: Commands,
+        programs: Collection[str] | Callable[[], Iterable[str]],
+        targets: Callable[[Program], Sequence[Entry]],
+        *,
+        wrapped: bool = True,
+        invents: bool = True,
+        is_local: bool = False,
+    ) -> None:
+        """`targets` gives a program's entries that count, and `programs` names all that have any, now or later.
+
+        Unless it is `wrapped`, it knows no wrapper. Unless it `invents`, it offers only flags in `rules/`.
+        If it `is_local`, it leaves out the wrappers that run their command on another machine.
+        """
+        self.commands, self._programs, self.targets = commands, programs, targets
+        self.names = None if callable(programs) else frozenset(programs)
+        self.is_wrapped, self._invents, self._is_local = wrapped, invents, is_local
+        self._steps: dict[tuple[Position, str], tuple[Position, ...]] = {}
+        self._offers: dict[tuple[Position, bool], list[Offer]] = {}
+        self._prefixes: dict[str, Sequence[Position]] = {}
+        self._lines: dict[str, bool] = {}
+
+    @cached_property
+    def programs(self) -> list[Program]:
+        names = self._programs() if callable(self._programs) else self._programs
+        return list(map(self.commands.program_or_unknown, names))
+
+    def has(self, line: str) -> bool:
+        """Whether some command of a line is one of these."""
+        if line not in self._lines:
+            if len(self._lines) > _MOST_REMEMBERED:
+                self._lines.clear()
+            self._lines[line] = any(self._has(command.words) for command in parse(line).commands)
+        return self._lines[line]
+
+    def _has(self, words: Sequence[str]) -> bool:
+        positions: Iterable[Position] = (START,)
+        for word in words:
+            is_script = " " in word and any(at.runs_next for at in positions)
+            if is_script and self.has(word):
+                return True
+            positions = {after for at in positions for after in self._read(at, word, is_quoted=True)}
+            if not positions:
+                return False
+        return any(at.accepts for at in positions)
+
+    def after(self, prefix: str) -> Sequence[Position]:
+        """The readings after the whole words of a text, which is what stands before its last blank."""
+        if prefix not in self._prefixes:
+            if len(self._prefixes) > _MOST_REMEMBERED:
+                self._prefixes.clear()
+            positions: Sequence[Position] = (START,)
+            for word in prefix.split(" ")[:-1]:
+                positions = tuple(dict.fromkeys(after for at in positions for after in self.step(at, word)))
+            self._prefixes[prefix] = positions
+        return self._prefixes[prefix]
+
+    def step(self, at: Position, typed: str) -> tuple[Position, ...]:
+        """The readings after one more word, as it is typed."""
+        if (at, typed) not in self._steps:
+            if len(self._steps) > _MOST_REMEMBERED:
+                self._steps.clear()
+            self._steps[at, typed] = tuple(dict.fromkeys(self._step(at, typed)))
+        return self._steps[at, typed]
+
+    def _step(self, at: Position, typed: str) -> Iterator[Position]:
+        if not self._invents and typed.startswith("-") and FRESH in typed.partition("=")[0]:
+            return
+        if at.quote:
+            yield at._replace(quote=unquote(at.quote + typed)[1])
+        elif at.shell and typed.endswith(at.shell):
+            closed = (
+                after._replace(shell="") for after in (self.step(at, typed[:-1]) if typed[1:] else [at])
+            )
+            yield from (Position("done") for after in closed if after.accepts)
+        elif at.shell and typed in ("&&", "||", ";", "|"):
+            is_done = at._replace(shell="").accepts
+            yield Position("done" if is_done else "program", shell=at.shell)
+        else:
+            word, quote = unquote(typed)
+            if quote and typed[0] == quote and not at.shell and at.runs_next:
+                inside = Position("program", shell=quote)
+                yield from self.step(inside, typed[1:]) if typed[1:] else [inside]
+                return
+            found = self._read(at, word + UNFINISHED * bool(quote), is_quoted=word != typed)
+            yield from (after._replace(quote=quote) for after in found)
+            if at.shell and at.stage != "done":  # another command may follow this one
+                yield Position("elsewhere", shell=at.shell)
+
+    def _read(self, at: Position, word: str, is_quoted: bool) -> Iterator[Position]:
+        progress = at.progress
+        if progress is None or at.stage == "done":
+            yield from self._started(at, word) if at.stage in ("program", "wrappers") else ()
+            yield from [at] if at.stage != "program" else ()
+            return
+        if progress.starts_command(word):
+            form = progress.entry.form
+            if at.stage == "wrapper" and (is_quoted or form.inner[0] != "'"):
+                yield from self._started(Position("program", None, form.ecosystem, at.shell), word)
+            is_known = self.commands.program(word) is not None
+            if at.stage == "target" and not (is_known and _is_runner(progress.entry)):
+                yield Position("done", progress, shell=at.shell)
+            if is_known:
+                return
+        if after := progress.step(word):
+            yield at._replace(progress=after)
+
+    def _started(self, at: Position, word: str) -> Iterator[Position]:
+        if is_assignment(word):
+            yield at
+            return
+        if word == _SOME_WRAPPER:
+            yield Position("wrappers", shell=at.shell)
+            return
+        program = self.commands.program_or_unknown(word)
+        if at.ecosystem in ("", program.ecosystem):
+            yield from (Position("target", one.start, shell=at.shell) for one in self.targets(program))
+            counts = self.is_wrapped and at.stage != "wrappers" and not (self._is_local and program.is_remote)
+            wrappers = program.wrappers if counts else ()
+            yield from (Position("wrapper", one.start, shell=at.shell) for one in wrappers)
+
+    def offers(self, at: Position, wanted: str, thorough: bool) -> Iterable[Offer]:
+        """The words to try next, which will have to match `wanted`. If `thorough`, each wrapper by name."""
+        key = (at, thorough or wanted != FRESH)
+        if key not in self._offers:
+            offers = [one for one in self._offers_at(*key) if self._invents or one[0] < INVENTED]
+            if at.shell:
+                offers += [(cost + 0.01, text + at.shell) for cost, text in offers if at.shell not in text]
+            self._offers[key] = offers
+        if wanted.endswith("bin/" + FRESH) and (at.stage == "program" or at.runs_next):
+            folder = wanted.removesuffix(FRESH)  # one inside the project holds only packages
+            inside = (program.name for program in self.programs if folder[0] == "/" or program.ecosystem)
+            return [*((1.0, folder + name) for name in inside), *self._offers[key]]
+        return self._offers[key]
+
+    def _offers_at(self, at: Position, by_name: bool) -> Iterator[Offer]:
+        progress = at.progress
+        if at.quote:
+            yield from ((1, FRESH + at.quote), (GENERIC, FRESH))
+        elif at.stage == "program":
+            yield from self._starts(at.ecosystem, by_name)
+        elif at.stage == "wrappers":
+            yield from ((GENERIC, FRESH), *self._starts("", False), *self._scripts(at, False))
+        elif progress is None or at.stage == "done":
+            yield from ((GENERIC, FRESH), *[(1, "&&")] * bool(at.shell))
+        else:
+            yield from ((cost + (at.stage == "wrapper"), text) for cost, text in offers_of(progress))
+            form = progress.entry.form
+            if progress.is_ready and at.stage == "target":
+                yield from ((0, form.inner), (GENERIC, FRESH))
+            elif progress.is_ready:
+                is_script = form.inner[0] == "'"
+                yield from self._scripts(at, by_name) if is_script else self._starts(form.ecosystem, by_name)
+
+    def _scripts(self, at: Position, by_name: bool) -> Iterator[Offer]:
+        for more, quote in enumerate("" if at.shell else "'\""):
+            yield from ((cost + more, quote + text) for cost, text in self._starts("", by_name))
+
+    def _starts(self, ecosystem: str, by_name: bool) -> Iterator[Offer]:
+        for rank, program in enumerate(self.programs):
+            if ecosystem in ("", program.ecosystem):
+                yield rank / (rank + 20), program.name
+                folders = _FOLDERS if by_name else _FOLDERS[:1]
+                yield from ((5 + more, folder + program.name) for more, folder in enumerate(folders))
+        if not ecosystem:
+            yield INVENTED - 1, f"{FRESH}={FRESH}"
+        if self.is_wrapped and not ecosystem:
+            names = self.commands.wrappers if by_name else [_SHELL]
+            yield from ((_WRAPPED + (name != _SHELL), name) for name in names)
+            yield from [(2 * INVENTED, _SOME_WRAPPER)] * (not by_name)
 
 
-def _heads(form: Form) -> Iterator[tuple[Piece, ...]]:
-    for words in product(form.programs, *form.words):
-        *others, last = words
-        yield (*(Piece(word, word) for word in others), Piece(last, last, form.is_plain))
-
-
-def _tails(form: Form, program: Program, runs: Sequence[tuple[Piece, ...]]) -> Iterator[tuple[Piece, ...]]:
-    """Each run of flags where the example has it, then behind the last operand, then behind the first."""
-    operands = tuple(map(_operand, form.operands))
-    places = [form.flags_at] if program.fixed_order else [form.flags_at, len(operands), min(1, len(operands))]
-    for place in dict.fromkeys(places):
-        for run in runs:
-            if run or place == form.flags_at:
-                yield (*operands[:place], *run, *operands[place:])
-
-
-def _operand(operand: Operand) -> Piece:
-    return Piece(operand.example, operand.fixed + ("*" if operand.sample else ""), bool(operand.fixed))
-
-
-@lru_cache(maxsize=1 << 10)
-def _runs(flags: tuple[Option, ...]) -> tuple[list[tuple[Piece, ...]], list[tuple[Piece, ...]]]:
-    """The flags under every name and in every order; and, apart, with a value glued to its name."""
-    orders = list(islice(permutations(flags), _MOST_RUNS))
-    usual = [_joined(order) for order in orders if _can_join(order)]
-    rare: list[tuple[Piece, ...]] = []
-    for order in orders:
-        for names in islice(product(*(flag.names for flag in order)), _MOST_RUNS):
-            named = [flag._replace(names=(name,)) for flag, name in zip(order, names, strict=True)]
-            usual += [_joined(named)] if _can_join(named) else []
-            usual.append(tuple(_flag(flag, name, " ") for flag, name in zip(order, names, strict=True)))
-            if any(flag.argument for flag in named) and not any("'" in flag.argument for flag in named):
-                rare.append(
-                    tuple(
-                        _flag(flag, flag.names[0], "" if len(flag.names[0]) == 2 else "=") for flag in named
-                    )
-                )
-    return list(dict.fromkeys(usual))[:_MOST_RUNS], rare[:_MOST_RUNS]
-
-
-def _extra_runs(form: Form, run: tuple[Piece, ...]) -> Iterator[tuple[Piece, ...]]:
-    for extra in form.extras:
-        yield (Piece(extra.example, "*" if run else extra.names[0]), *run)
-        shortest = [flag._replace(names=(min(flag.names, key=len),)) for flag in form.flags]
-        for order in ([*shortest, extra], [extra, *shortest]):
-            if _can_join(order):
-                yield _joined(order)
-
-
-def _can_join(flags: Sequence[Option]) -> bool:
-    return len(flags) > 1 and all(len(flag.names[0]) == 2 and not flag.argument for flag in flags)
-
-
-def _joined(flags: Sequence[Option]) -> tuple[Piece, ...]:
-    text = "-" + "".join(flag.names[0][1] for flag in flags)
-    return (Piece(text, text, True),)
-
-
-def _flag(flag: Option, name: str, glue: str) -> Piece:
-    if not flag.argument:
-        # What one name adds to another, as in `-i|-i.bak` and `--lease|--lease=main`, is only a sample.
-        stem = re.split("[=.]", name)[0]
-        is_sample = stem != name and stem in flag.names
-        return Piece(name, stem + "=" * ("=" in name) + "*" if is_sample else name, True)
-    pattern = f"{name}*{flag.value}" if flag.value else f"{name}{glue}*"
-    return Piece(name + glue + flag.argument, pattern, True)
+def _is_runner(entry: Entry) -> bool:
+    """A wrapper's power to run anything is spent on the command that it runs, if that is known."""
+    return bool(entry.form.inner) and entry.effect == "runs-code"

@@ -27,6 +27,8 @@ def witness(permissions: Permissions, call: Call) -> Witness:
 def _decide(permissions: Permissions, call: Call) -> Decision:
     tool, subject = subject_of(permissions, call)
     matched = permissions.matching(tool, subject)
+    if tool == "Bash" != call.tool:
+        matched = matched + permissions.matching(tools.BY_NAME, call.tool)
     # Guards on the whole tool or on a parameter come before the tool's own reading of its input.
     first = [rule for rule in matched if rule.is_whole_tool] + _parameter_guards(permissions, call)
     overriding = by_rules(first, GUARDS, beside=matched) if first else None
@@ -60,15 +62,20 @@ def _parameter_guards(permissions: Permissions, call: Call) -> list[Rule]:
     primary = tools.PATTERNED[name].field if tools.syntax_of(name) in ("command", "path", "domain") else None
     if all(key == primary for key in call.input):
         return []
-    found = []
-    for rule in permissions.parameter_rules:
-        key, pattern = rule.parameter or ("", "")
-        value = call.input.get(key)
-        if rule.tool == name and key != primary and isinstance(value, str | int | float):
-            text = value if isinstance(value, str) else json.dumps(value)
-            if Glob(pattern.split("*")).matches(text):
-                found.append(rule)
-    return found
+    own = (rule for rule in permissions.parameter_rules if rule.tool == name)
+    return [
+        rule
+        for rule in own
+        if rule.parameter and rule.parameter[0] != primary and matches_parameter(rule, call)
+    ]
+
+
+def matches_parameter(rule: Rule, call: Call) -> bool:
+    key, pattern = rule.parameter or ("", "")
+    value = call.input.get(key)
+    if not isinstance(value, str | int | float):
+        return False
+    return Glob(pattern.split("*")).matches(value if isinstance(value, str) else json.dumps(value))
 
 
 def _by_default(call: Call) -> Decision:
@@ -92,7 +99,7 @@ def _under_mode(permissions: Permissions, decision: Decision) -> Decision:
     mode = permissions.mode
     if decision.verdict != "prompt":
         return decision
-    if mode == "dontAsk" or permissions.setting("permissions", "denyInsteadOfPrompting") is True:
+    if permissions.refuses_prompts:
         why = "dontAsk mode" if mode == "dontAsk" else "denyInsteadOfPrompting"
         return decision._replace(
             verdict="deny", reason=f"{decision.reason}, and {why} denies what would prompt"

@@ -76,8 +76,12 @@ def accepts_edits(permissions: Permissions) -> bool:
 
 
 def is_fenced_off(permissions: Permissions, path: str, *, writes: bool) -> bool:
-    fenced = permissions.setting("permissions", _FENCES[writes]) is True
-    return fenced and not permissions.is_in_working_directory(path)
+    return is_fenced(permissions, writes) and not permissions.is_in_working_directory(path)
+
+
+def is_fenced(permissions: Permissions, writes: bool) -> bool:
+    """Whether the file tools are kept inside the working directories."""
+    return permissions.setting("permissions", _FENCES[writes]) is True
 
 
 def protection(path: str) -> Decision | None:

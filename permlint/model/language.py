@@ -6,6 +6,10 @@ from typing import Any, NamedTuple
 
 State = Any  # hashable; None once no continuation can match
 
+# No pattern names this letter, so only a wildcard matches it. A text that holds it stands for all the texts
+# with anything in its place.
+FRESH = "\U0010fffd"
+
 
 class Language:
     """A set of texts, as a deterministic automaton whose states are made on demand."""
@@ -156,12 +160,13 @@ class Glob(Tokens):
 
     def matches(self, text: str) -> bool:
         for pieces in self.alternatives:  # noqa: SIM110 (a generator would double the cost)
-            if _has_pieces(text, pieces):
+            if has_pieces(text, pieces):
                 return True
         return False
 
 
-def _has_pieces(text: str, pieces: Sequence[str]) -> bool:
+def has_pieces(text: str, pieces: Sequence[str]) -> bool:
+    """Whether a text is these pieces, with anything between them."""
     if len(pieces) == 1:
         return text == pieces[0]
     at, end = len(pieces[0]), len(text) - len(pieces[-1])

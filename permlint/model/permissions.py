@@ -66,6 +66,11 @@ class Permissions:
         return not disabled and self.setting("useAutoModeDuringPlan") is not False
 
     @cached_property
+    def refuses_prompts(self) -> bool:
+        """Whether what would prompt is denied."""
+        return self.mode == "dontAsk" or self.setting("permissions", "denyInsteadOfPrompting") is True
+
+    @cached_property
     def directories(self) -> list[str]:
         """The working directories: the project, then `additionalDirectories`."""
         listed = self.setting("permissions", "additionalDirectories")

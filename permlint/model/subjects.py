@@ -8,17 +8,18 @@ from permlint.model.language import EVERYTHING, Language, Segments
 from permlint.model.permissions import Permissions
 
 _SHAPES: dict[str | None, Language] = {
-    "command": Segments(" "),
     "path": Segments("/", leading=True),
     "domain": Segments(".", never=" /:?#@\\"),
 }
 # What a person would write where a pattern has a wildcard.
-_FILLERS = {"command": ("example", "--verbose", "src"), "path": ("example", "notes.txt")}
+_FILLERS = {"path": ("example", "notes.txt")}
 
 
 def subject_of(permissions: Permissions, call: Call) -> tuple[str, str]:
     """The key that the call's rules are indexed under, and its subject."""
     name = tools.ALIASES.get(call.tool, call.tool)
+    if "command" in call.input:
+        name = tools.governing(name)
     if name not in tools.PATTERNED:
         return tools.BY_NAME, name
     tool = tools.PATTERNED[name]
@@ -55,7 +56,7 @@ def call_for(permissions: Permissions, tool: str, subject: str) -> Call:
         folders = (*permissions.directories, permissions.site.home)
         folder = next((folder for folder in folders if subject.startswith(folder.lower() + "/")), "")
         subject = folder + subject[len(folder.lower()) :]
-    return Call(tool, {field: subject, **tools.FACTS["sample_inputs"].get(tool, {})})
+    return Call(tool, {field: subject, **tools.sample_input(tool)})
 
 
 def shape_of(tool: str) -> Language:
@@ -72,11 +73,17 @@ def describe(permissions: Permissions, call: Call) -> str:
     tool, subject = subject_of(permissions, call)
     match tools.syntax_of(tool):
         case "path":
-            project, home = (folder.rstrip("/") + "/" for folder in permissions.site)
-            if subject.startswith(project):
-                subject = subject.removeprefix(project)
-            elif subject.startswith(home):
-                subject = "~/" + subject.removeprefix(home)
+            subject = typed_path(permissions, subject)
         case "domain":
             subject = str(call.input.get("url"))
+    tool = call.tool if tool == "Bash" else tool
     return subject if tool in ("Bash", tools.BY_NAME) else f"{tool}({subject})"
+
+
+def typed_path(permissions: Permissions, path: str) -> str:
+    """An absolute path as a person types it: from the project, or from the home folder."""
+    for folder, start in zip(permissions.site, ("", "~/"), strict=True):
+        folder = folder.rstrip("/") + "/"
+        if path.lower().startswith(folder.lower()):
+            return start + path[len(folder) :]
+    return path

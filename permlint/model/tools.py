@@ -35,3 +35,13 @@ def syntax_of(name: str) -> str | None:
 def fold(tool: str, subject: str) -> str:
     """A call's subject in the form that patterns are matched against."""
     return subject.lower() if tool in PATTERNED and PATTERNED[tool].ignores_case else subject
+
+
+def governing(name: str) -> str:
+    """The tool whose patterns apply to this one's input."""
+    return str(FACTS["governed_by"].get(name, name))
+
+
+def sample_input(name: str) -> dict[str, Any]:
+    """What a made-up call needs beside its subject."""
+    return dict(FACTS["sample_inputs"].get(name, {}))

@@ -3,13 +3,13 @@
 from functools import cached_property
 from typing import NamedTuple
 
+from permlint.analysis.relations import covering, is_harmless, overlapping, overlaps
 from permlint.checks.api import Finding
 from permlint.checks.engine import run_checks
 from permlint.checks.inert import INERT
 from permlint.checks.registry import all_checks
 from permlint.model.decide import decide
 from permlint.model.place import Place
-from permlint.model.relations import covering, overlapping, overlaps
 from permlint.model.rule import KINDS, Rule, write_rule
 from permlint.model.subjects import describe
 from permlint.policy.breach import Breach, all_breaches
@@ -69,7 +69,11 @@ class Adviser:
             return Advice("adopt", "it adds a protection that the policy lacks")
         knowledge = self._project.knowledge
         command = (extra.content or "").removesuffix(":*").removesuffix(" *")
-        if extra.tool == "Bash" and knowledge.effects(command) == () and not knowledge.risks(extra.content):
+        if (
+            extra.tool == "Bash"
+            and knowledge.effects(command) == ()
+            and is_harmless(knowledge, self._alone, extra)
+        ):
             return Advice("adopt", "it allows a harmless command")
         return Advice("keep", "it does not conflict with the policy, and may suit only this project")
 

@@ -4,22 +4,26 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from permlint.checks.api import Finding, Fix, Related
-from permlint.knowledge.base import Knowledge
-from permlint.model.call import ACCESS, Call, Decision, Witness
+from permlint.analysis.calls import Calls
+from permlint.analysis.decisions import decided
+from permlint.analysis.remedy import denial_of, remedy_for
+from permlint.analysis.search import Found, Unknown, find
+from permlint.analysis.unasked import unasked
+from permlint.checks.api import Finding, Fix, Level, Related
+from permlint.checks.remedies import fix_for, help_for
+from permlint.errors import Undecided
+from permlint.model.call import Call, Decision, Witness
+from permlint.model.context import Context
 from permlint.model.decide import decide
-from permlint.model.permissions import Permissions
 from permlint.model.place import Place
 from permlint.model.rule import Rule
-from permlint.model.search import Undecided
 from permlint.model.subjects import describe
 from permlint.policy.config import Config, Expectation, Policy
-from permlint.policy.homes import is_plugin, main_settings, place_of_setting, without_settings
-from permlint.policy.operations import Operation
-from permlint.policy.proofs import Example, breaks, counterexamples
+from permlint.policy.demands import own_matches, spellings
+from permlint.policy.homes import is_plugin, place_of_setting, without_settings
 from permlint.policy.vetting import knowledge_of
 from permlint.report.wording import OUTCOMES
-from permlint.settings.edit import Put
+from permlint.settings.edit import Append, Put
 from permlint.settings.project import Project
 lazy from permlint.policy.settings_schema import dotted, shortfalls
 
@@ -37,26 +41,24 @@ class Breach(NamedTuple):
     witness: Witness | None = None
     reason: str = ""  # why the witness is decided as it is
     fix: Fix | None = None
+    level: Level | None = None  # where it differs from the policy's
 
 
 def breaches(config: Config, policy: Policy, project: Project) -> Iterator[Breach]:
-    """One for each rule or setting at fault, and one for each guard that is missing."""
+    """For each item, one for each rule or setting at fault, or for the guard that is missing."""
     found = [
         breach for wanted in policy.expectations for breach in _of_calls(config, policy, wanted, project)
     ]
-    blamed = set()
     for breach in found:
-        if breach.cause is None or breach.cause not in blamed:
-            blamed.add(breach.cause)
-            if not is_plugin(project) or breach.cause in project.rules:
-                yield breach
+        if not is_plugin(project) or breach.cause in project.rules:
+            yield breach
     if policy.schema is not None and not is_plugin(project):
         yield from _of_settings(policy, project)
 
 
 def all_breaches(config: Config, project: Project) -> list[Breach]:
     """Those of every entry that is not turned off."""
-    document = main_settings(project)
+    document = project.main_settings
     path = document.path if document else project.root
     policies = (policy for policy in config.policies if config.level(policy.id, path) != "off")
     return [breach for policy in policies for breach in breaches(config, policy, project)]
@@ -83,7 +85,7 @@ def violations(config: Config, policy: Policy, project: Project) -> Iterator[Fin
             at or breach.demanded,
             f"{message}. {policy.message}" if policy.message else message,
             breach.help,
-            policy.level,
+            breach.level or policy.level,
             related=(Related(breach.demanded, "the policy"),) if at else (),
             witness=breach.witness,
             fix=breach.fix,
@@ -92,73 +94,111 @@ def violations(config: Config, policy: Policy, project: Project) -> Iterator[Fin
 
 
 def _lists(project: Project) -> Place | None:
-    document = main_settings(project)
+    document = project.main_settings
     return document.place.child("permissions").key if document else None
 
 
 def _of_calls(config: Config, policy: Policy, wanted: Expectation, project: Project) -> Iterator[Breach]:
-    knowledge = knowledge_of(config)
-    permissions = project.permissions if wanted.demand == "must-allow" else _with_grants(project)
-    examples: list[Example] = []
-    is_settled = True
-    try:
-        examples.extend(counterexamples(permissions, knowledge, wanted))  # keeps those found before a raise
-    except Undecided:
-        is_settled = False
+    knowledge, main = knowledge_of(config), project.contexts[0]
     subject = f"`{wanted.text}`"
     if wanted.is_operation:
         subject = knowledge.operations[wanted.text].get("summary", subject)
     demand = f"the policy {_VERBS[wanted.demand]} {subject}"
-    if wanted.demand == "must-deny":  # one deny rule mends them all
-        examples = [max(examples, key=lambda example: ACCESS[example[1].verdict])] if examples else []
-    by_cause = {_cause(project, wanted, *example): example for example in reversed(examples)}
-    for cause, (call, decision) in reversed(by_cause.items()):
-        outcome = "may run without asking" if decision.cause == "classifier" else OUTCOMES[decision.verdict]
-        is_dropped = isinstance(cause, Place) and not cause.keys
-        reason = "Claude Code drops this whole file" if is_dropped else decision.reason
-        message = f"{demand}, yet `{describe(permissions, call)}` {outcome}"
-        help = "repair the file" if is_dropped else _remedy(wanted, _guard(knowledge, wanted, call), decision)
-        witness = Witness(call, decision.verdict)
-        yield Breach(policy.id, wanted.place, cause, message, help, wanted.text, witness, reason)
-    if not is_settled:
-        message = f"it is undecided whether this holds: {demand}, and the rules are too intricate to compare"
-        help = "use fewer wildcards in the rules that overlap it"
-        yield Breach(policy.id, wanted.place, None, message, help, wanted.text)
+    blank = Breach(policy.id, wanted.place, None, demand, "", wanted.text)
+    if wanted.demand != "never-allow":
+        own = own_matches(knowledge, main.permissions, wanted)
+        answer = find(own - decided(main, "deny" if wanted.demand == "must-deny" else "allow"))
+        if isinstance(answer, Found):
+            yield _own_match(blank, project, wanted, own, answer.call)
+        elif isinstance(answer, Unknown):
+            yield _undecided(blank, answer)
+        if wanted.demand == "must-allow" or isinstance(answer, Found):  # the rest waits for the missing deny
+            return
+    calls = spellings(knowledge, main.permissions, wanted)
+    for context, found in unasked(calls, project.contexts):
+        if isinstance(found, Unknown):
+            yield _undecided(blank, found)
+            continue
+        yield (breach := _spelling(blank, project, context, calls, found))
+        if breach.fix and any(
+            isinstance(edit, Append) and edit.place.keys[-1] == "deny" for edit in breach.fix.edits
+        ):
+            return  # the deny for a path mends most of the others
 
 
-def _with_grants(project: Project) -> Permissions:
-    """A skill's or command's `allowed-tools` count while it runs."""
-    own = project.permissions
-    granted = [rule for rule in project.rules if project.permissions_for(rule) is not project.intended]
-    return own.with_rules([*own.rules, *granted]) if granted else own
+def _undecided(breach: Breach, answer: Unknown) -> Breach:
+    message = f"it is undecided whether this holds: {breach.message}, and {answer.reason}"
+    cause = answer.grant if isinstance(answer.grant, Rule) else None
+    return breach._replace(
+        cause=cause, message=message, help="use fewer wildcards in the rules that overlap it"
+    )
 
 
-def _cause(project: Project, wanted: Expectation, call: Call, decision: Decision) -> Rule | Place | None:
-    dropped = [document for document in project.settings_files if document.dropped]
-    if dropped and not breaks(wanted.demand, decide(project.intended, call)):
-        return dropped[0].place
-    keys = _SETTINGS.get("mode" if decision.cause == "classifier" else decision.cause)
-    return decision.rule or (place_of_setting(project, keys) if keys else None)
+def _shown(breach: Breach, context: Context, call: Call, decision: Decision) -> Breach:
+    outcome = "may run without asking" if decision.cause == "classifier" else OUTCOMES[decision.verdict]
+    where = f" in {context.label}" if context.place else ""
+    message = f"{breach.message}, yet `{describe(context.permissions, call)}` {outcome}{where}"
+    return breach._replace(message=message, witness=Witness(call, decision.verdict), reason=decision.reason)
 
 
-def _guard(knowledge: Knowledge, wanted: Expectation, call: Call) -> str:
-    text: str | None = wanted.text
-    if wanted.is_operation:
-        text = Operation(knowledge, wanted.text).guard_for(call.input["command"])
-    return f"`{text}`" if text else "a rule that matches this command"
+def _dropped(breach: Breach, project: Project) -> Breach:
+    place = next(document.place for document in project.settings_files if document.dropped)
+    return breach._replace(cause=place, reason="Claude Code drops this whole file", help="repair the file")
 
 
-def _remedy(wanted: Expectation, guard: str, decision: Decision) -> str:
+def _would_differ(project: Project, call: Call, decision: Decision) -> bool:
+    """Whether the call is decided as it is only because a file is dropped."""
+    is_dropped = any(document.dropped for document in project.settings_files)
+    return is_dropped and decide(project.intended, call).verdict != decision.verdict
+
+
+def _own_match(breach: Breach, project: Project, wanted: Expectation, calls: Calls, call: Call) -> Breach:
+    """A call that the item names, and that is not denied, or does not run, as it must."""
+    main = project.contexts[0]
+    decision = decide(main.permissions, call)
     rule = decision.rule
-    if wanted.demand == "must-allow" and decision.cause not in ("rule", "no-rule", "classifier"):
-        return "narrow the policy's pattern, or change the setting that causes this"
+    breach = _shown(breach, main, call, decision)._replace(
+        cause=rule or _setting(project, main, decision.cause)
+    )
+    if _would_differ(project, call, decision):
+        return _dropped(breach, project)
     if wanted.demand == "must-allow":
-        return "narrow or remove this rule" if rule and rule.is_guard else f"add {guard} to `allow`"
-    if wanted.demand == "never-allow":
-        return f"add {guard} to `ask` or `deny`" + (", or narrow this rule" if rule else "")
+        if decision.cause not in ("rule", "no-rule", "classifier"):
+            return breach._replace(help="narrow the policy's pattern, or change the setting that causes this")
+        missing = "allow its commands" if wanted.is_operation else f"add `{wanted.text}` to `allow`"
+        return breach._replace(help="narrow or remove this rule" if rule and rule.is_guard else missing)
     if rule and rule.kind == "ask" and any(other.kind == "deny" for other in decision.lost):
-        return "remove this rule: an ask that spells a command out is tried before a deny with a wildcard"
-    return f"add {guard} to `deny`"
+        return breach._replace(help="remove this rule: an exact ask is tried before a deny with a wildcard")
+    remedy = denial_of(project.knowledge, main.permissions, calls)
+    if remedy is None:
+        return breach._replace(help="deny each part of it by a rule of its own")
+    return breach._replace(help=help_for(remedy), fix=fix_for(project, remedy))
+
+
+def _spelling(breach: Breach, project: Project, context: Context, calls: Calls, found: Found) -> Breach:
+    """A call that does what the item names, and runs unasked."""
+    decision = decide(context.permissions, found.call)
+    grant = found.grant or decision.rule or "default"
+    setting = _setting(project, context, grant) if isinstance(grant, str) else None
+    breach = _shown(breach, context, found.call, decision)._replace(
+        cause=grant if isinstance(grant, Rule) else setting
+    )
+    if not context.place and _would_differ(project, found.call, decision):
+        return _dropped(breach, project)
+    if found.call.tool == "WebFetch" and grant == "default":
+        breach = breach._replace(level="note")
+    remedy = remedy_for(project.knowledge, context.permissions, [calls], grant)
+    if remedy is None:
+        return breach._replace(help="add a rule for it to `ask` or `deny`")
+    return breach._replace(help=help_for(remedy), fix=fix_for(project, remedy, setting))
+
+
+def _setting(project: Project, context: Context, cause: str) -> Place | None:
+    """Where the mode or the sandbox is set, if one of them decided."""
+    keys = _SETTINGS.get("mode" if cause == "classifier" else cause)
+    if keys is None:
+        return None
+    return (context.mode_place if cause != "sandbox" else None) or place_of_setting(project, keys)
 
 
 def _of_settings(policy: Policy, project: Project) -> Iterator[Breach]:

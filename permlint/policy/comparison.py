@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from permlint.analysis.relations import covers, overlapping
 from permlint.model.permissions import Permissions
 from permlint.model.place import Site
-from permlint.model.relations import covers, overlapping
 from permlint.model.rule import Rule
 from permlint.settings.document import Document
 

@@ -2,25 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
+from permlint.analysis.relations import covering
 from permlint.checks.api import Finding, Related
 from permlint.model.permissions import Permissions
-from permlint.model.relations import covering
 from permlint.model.rule import KINDS, Rule
-from permlint.phrases import count, quoted
+from permlint.phrases import count, some
 from permlint.policy.comparison import compare
 from permlint.policy.config import Config
-from permlint.policy.homes import is_plugin, main_settings, without_settings
+from permlint.policy.homes import is_plugin, without_settings
 from permlint.policy.order import misplaced
 from permlint.report.locate import shown_path
 from permlint.settings.project import Project
-
-_MOST_NAMED = 3
 
 
 def drift(config: Config, project: Project) -> Iterator[Finding]:
     if is_plugin(project):
         return
-    document = main_settings(project)
+    document = project.main_settings
     sync = f"permlint sync {shown_path(config.path)}"
     if document is None or (document.scope == "local" and document.path.endswith(".local.json")):
         message = f"{without_settings(project)}, and the policy lists {count(len(config.lists), 'rule')}"
@@ -50,7 +48,4 @@ def drift(config: Config, project: Project) -> Iterator[Finding]:
 
 
 def _some(rules: Sequence[Rule]) -> str:
-    texts = [rule.text for rule in rules]
-    if len(texts) <= _MOST_NAMED:
-        return quoted(texts)
-    return ", ".join(f"`{text}`" for text in texts[:_MOST_NAMED]) + f" and {len(texts) - _MOST_NAMED} more"
+    return some([rule.text for rule in rules])

@@ -6,16 +6,8 @@ from itertools import takewhile
 from permlint.folders import is_within
 from permlint.model.place import Keys, Place
 from permlint.report.locate import shown_path
-from permlint.settings.document import Document
 from permlint.settings.project import Project
 from permlint.settings.schema import aliases
-
-
-def main_settings(project: Project) -> Document | None:
-    """The file that a missing rule belongs in: the shared one, if there is one."""
-    beside = [each for each in project.context if each.kind == "settings" and each.scope == "project"]
-    files = [*project.settings_files, *beside]
-    return min(files, key=lambda document: document.scope == "local", default=None)
 
 
 def is_plugin(project: Project) -> bool:
@@ -35,7 +27,7 @@ def place_of_setting(project: Project, keys: Keys) -> Place | None:
     files = [each for each in (*project.documents, *project.context) if each.kind == "settings"]
     values = {file: file.get(*file.spelling(tuple(names))) for file in files if names and not file.dropped}
     setters = [file for file, value in values.items() if value is not None]
-    file = max(setters, key=lambda file: values[file] == merged, default=main_settings(project))
+    file = max(setters, key=lambda file: values[file] == merged, default=project.main_settings)
     return file.place.child(*file.spelling(tuple(names))) if file else None
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from permlint.analysis.relations import covers, overlaps
 from permlint.model.permissions import Permissions
 from permlint.model.place import Site
-from permlint.model.relations import covers, overlaps
 from permlint.model.rule import Rule, write_rule
 from permlint.settings.document import Document
 

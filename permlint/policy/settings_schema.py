@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 
+from permlint.errors import Undecided
 from permlint.model import hook_matcher
 from permlint.model.place import Keys, Place
-from permlint.model.search import Undecided
 from permlint.report.wording import shorten
 from permlint.settings.schema import aliases
 

@@ -4,14 +4,18 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
+from permlint.analysis.relations import is_harmless
 from permlint.knowledge.base import Knowledge
 from permlint.knowledge.secrets import MASK
 from permlint.model import tools
-from permlint.model.rule import Kind, write_rule
+from permlint.model.permissions import Permissions
+from permlint.model.place import Site
+from permlint.model.rule import Kind, parse_rule, write_rule
 from permlint.prompts.survey import Group
 
 _MOST_RULES = 3  # for one group
 _LONGEST_COMMAND = 80
+_NO_RULES = Permissions([], Site("/project", "/home"))
 
 _ASK = {
     "runs-as-root": "it runs as root",
@@ -71,8 +75,8 @@ def _why_left(group: Group) -> str:
 def _allow(group: Group, knowledge: Knowledge, admit: Admit) -> Advice:
     objection = None
     for stem in filter(_is_readable, _stems(group.name, group.shared)):
-        if knowledge.effects(stem) == () and not knowledge.risks(f"{stem} *"):
-            rule = write_rule("Bash", f"{stem} *")
+        rule = write_rule("Bash", f"{stem} *")
+        if knowledge.effects(stem) == () and is_harmless(knowledge, _NO_RULES, parse_rule(rule, "allow")):
             if (objection := admit("allow", rule)) is None:
                 return Advice(group, "allow", "no work can be lost", (rule,))
             break

@@ -4,7 +4,7 @@ import posixpath
 from typing import NamedTuple
 
 from permlint.knowledge.base import Knowledge
-from permlint.knowledge.commands import EFFECTS
+from permlint.knowledge.programs import EFFECTS
 from permlint.model import tools
 from permlint.model.call import Call, Decision, Part
 from permlint.model.decide import decide

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from permlint.analysis.decisions import granted_by
+from permlint.analysis.relations import overlapping, overlaps
+from permlint.analysis.search import is_empty
+from permlint.analysis.sets import performing
 from permlint.knowledge.base import Knowledge
-from permlint.knowledge.operations import Way
 from permlint.linter import Options, lint_projects
-from permlint.model.call import bash
-from permlint.model.command_pattern import command_pattern
-from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
-from permlint.model.relations import overlapping, overlaps
 from permlint.model.rule import Kind, Rule, parse_rule
 from permlint.policy.setup import Setups
 from permlint.settings.document import Document
@@ -68,19 +67,11 @@ class Vetting:
         """The lint shows one way round each guard, and so would miss that this rule opens a second."""
         for guard in permissions.rules:
             if guard.is_guard and guard.tool == "Bash" and guard.content:
-                ways = self._knowledge.guarded_by(guard.content)
-                commands = (command for way in ways for command in _done_under(rule.content or "", way))
-                if any(decide(permissions, bash(command)).verdict == "allow" for command in commands):
+                entries = [
+                    entry for way in self._knowledge.guarded_by(guard.content) for entry in way.entries
+                ]
+                if not is_empty(performing(self._knowledge, entries) & granted_by(permissions, rule)):
                     yield guard
-
-
-def _done_under(content: str, way: Way) -> Iterator[str]:
-    """Commands that a rule matches and that do the guarded thing: its own words, then a spelling's others."""
-    own = content.removesuffix(" *").split()
-    for spelling in ("", *(one.command for one in way.spellings)):
-        words = own + [word for word in spelling.split() if word not in own]
-        if command_pattern(content).language.matches(" ".join(words)) and way.is_done_by(words):
-            yield " ".join(words)
 
 
 def _findings(project: Project) -> set[tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""The `allowed-tools` and `hooks` in the YAML frontmatter of a skill, command or agent."""
+"""The keys that bear on access in the YAML frontmatter of a skill, command or agent."""
 
 import re
 from collections.abc import Iterator
@@ -13,13 +13,13 @@ from permlint.settings.yaml_nodes import yaml_tree
 RULES_KEY = "allowed-tools"
 _FRONTMATTER = r"---[ \t]*\r?\n((?s:.*?))^---"
 # A key at the margin, and the lines that belong to it. Misspellings are read so that they can be reported.
-_BLOCK = r"""(?m)^["']?(?P<key>(?i:allowed[-_]?tools)|hooks)["']?[ \t]*:.*\n(?:(?:[\s#\]}-].*)?\n)*+"""
+_BLOCK = r"""(?m)^["']?(?P<key>(?i:allowed[-_]?tools)|hooks|tools|disallowedTools|permissionMode)["']?[ \t]*:.*\n(?:(?:[\s#\]}-].*)?\n)*+"""
 # One line of unquoted text is a string to Claude Code, even where YAML would stumble over a `: ` in it.
 _PLAIN = r":[ \t]++(?P<text>[A-Za-z](?:(?![ \t]#).)*+)(?:[ \t]#.*+)?\s*+"
 
 
 def read_frontmatter(text: str) -> tuple[Node, Fault | None]:
-    """An object with just those two keys. `allowed-tools` is always a list with one rule in each item.
+    """An object with just those keys. `allowed-tools` is always a list with one rule in each item.
 
     Each key is parsed alone, because Claude Code forgives loose YAML in others, such as `argument-hint`.
     """
@@ -36,7 +36,9 @@ def read_frontmatter(text: str) -> tuple[Node, Fault | None]:
         if isinstance(member, Fault):
             fault = fault or member
             continue
-        member = _as_rules(member, text) if block["key"] == RULES_KEY else member
+        member = (
+            _as_rules(member, text) if block["key"] in (RULES_KEY, "tools", "disallowedTools") else member
+        )
         member.key, member.key_span = block["key"], block.span("key")
         tree.add(member)
     return tree, fault

@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from permlint.errors import PermlintError
+from permlint.model.context import Context
 from permlint.model.permissions import Permissions
 from permlint.model.place import Site
 from permlint.model.rule import Rule
+from permlint.settings.contexts import contexts_of
 from permlint.settings.disk import read_bytes
 from permlint.settings.document import Document
 from permlint.settings.layout import home
@@ -27,7 +29,6 @@ class Project:
         self.context = [document for document in context if document.path not in own]
         self.settings_files = [document for document in documents if document.kind == "settings"]
         self._by_path = {document.path: document for document in (*self.context, *documents)}
-        self._granted: dict[str, Permissions] = {}
         self._neighbours: dict[str, Any] = {}
 
     @cached_property
@@ -58,16 +59,30 @@ class Project:
         """What would be in force if no file were dropped."""
         return self._permissions(self._layers)
 
+    @cached_property
+    def contexts(self) -> list[Context]:
+        """Each way in which Claude Code can run here, the main conversation first."""
+        is_whole = self.permissions is self.intended
+        return self.intended_contexts if is_whole else contexts_of(self.permissions, self.documents)
+
+    @cached_property
+    def intended_contexts(self) -> list[Context]:
+        return contexts_of(self.intended, self.documents)
+
     def permissions_for(self, rule: Rule) -> Permissions:
-        """`intended`, plus the grants of the skill or command that holds the rule."""
-        holder = self._by_path.get(rule.place.file)
-        if holder is None or holder.kind == "settings":
-            return self.intended
-        if holder.scope != "managed" and self.intended.setting("allowManagedPermissionRulesOnly"):
-            return self.intended
-        if holder.path not in self._granted:
-            self._granted[holder.path] = self.intended.with_grants(holder.rules)
-        return self._granted[holder.path]
+        """Those of the context that a rule belongs to, if no file were dropped."""
+        return self._by_rule.get(rule.place.file, self.intended)
+
+    @cached_property
+    def _by_rule(self) -> dict[str, Permissions]:
+        contexts = self.intended_contexts
+        return {rule.place.file: one.permissions for one in contexts for rule in (one.own_rules or ())[:1]}
+
+    @cached_property
+    def main_settings(self) -> Document | None:
+        """The file that a missing rule belongs in: the shared one, if there is one."""
+        beside = [each for each in self.context if each.kind == "settings" and each.scope == "project"]
+        return min([*self.settings_files, *beside], key=lambda file: file.scope == "local", default=None)
 
     def holds(self, rule: Rule) -> bool:
         """Whether a rule is in a file that is being linted."""

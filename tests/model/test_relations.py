@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from permlint.analysis.relations import Undecided, calls, covering, covers, overlaps
 from permlint.model.call import bash
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
 from permlint.model.place import Place, Site
-from permlint.model.relations import Undecided, calls, covering, covers, overlaps
 from permlint.model.rule import GUARDS, parse_rule
 from permlint.model.subjects import subject_of
 

@@ -6,6 +6,8 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from permlint.policy.operations import Operation
+from permlint.policy.proofs import breaks, counterexamples
 from support import lay_out, lint, permlint
 
 from permlint.knowledge.base import builtin_knowledge
@@ -16,8 +18,6 @@ from permlint.model.permissions import Permissions
 from permlint.model.place import Place, Site
 from permlint.model.rule import parse_rule
 from permlint.policy.config import DEMANDS, Expectation
-from permlint.policy.operations import Operation
-from permlint.policy.proofs import breaks, counterexamples
 
 SETTINGS = ".claude/settings.json"
 FORCE_PUSH = {"operation": "force-push"}

@@ -1,5 +1,6 @@
 """The decision on a shell command: first on each of its parts, then on the line as a whole."""
 
+from permlint.model import tools
 from permlint.model.call import Call, Decision, Part
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule
@@ -123,7 +124,8 @@ def _waiver(permissions: Permissions, call: Call, prompt: Decision) -> Decision 
         return Decision("allow", "sandbox", "it runs inside the sandbox, and autoAllowBashIfSandboxed is on")
     if prompt.cause == "protected":
         return None
-    whole_tool = [rule for rule in permissions.matching("Bash", "") if rule.is_whole_tool]
+    named = permissions.matching(*(("Bash", "") if call.tool == "Bash" else (tools.BY_NAME, call.tool)))
+    whole_tool = [rule for rule in named if rule.is_whole_tool]
     return by_rules([rule for rule in whole_tool if not is_suspended(permissions, rule)], ("allow",))
 
 

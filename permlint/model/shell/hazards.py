@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from permlint import data
+from permlint.model.language import FRESH
 from permlint.model.shell.line import Command, Obstacle
 from permlint.model.shell.spelling import has_unknown_option, program_of, unwrapped
 
@@ -12,6 +13,16 @@ from permlint.model.shell.spelling import has_unknown_option, program_of, unwrap
 def hazard_in(command: Command) -> Obstacle | None:
     what = _in_assignments(command) or (_in_words(command) if command.words else None)
     return Obstacle("unsafe-form", what) if what else None
+
+
+@lru_cache(maxsize=1 << 12)
+def stops_wildcards(program: str, word: str) -> bool:
+    """Whether no wildcard allows a command of this program that has this word among its arguments."""
+    facts = data.load("rules/shell.yaml")
+    if program in facts["evaluators"] or program in facts["launchers"]:
+        return True
+    is_judged = FRESH not in word and program in facts["unsafe_arguments"]
+    return is_judged and _in_words(Command("", (program, word))) is not None
 
 
 def _in_assignments(command: Command) -> str | None:

@@ -82,3 +82,8 @@ def _starting_points(arguments: Words) -> Words:
             found.append(word)
         in_expression |= word.startswith("-") and word not in ("-H", "-L", "-P")
     return tuple(found) or (".",)
+
+
+def is_checked(program: str) -> bool:
+    """Whether Claude Code holds this program's operands against the path rules."""
+    return program in data.load("rules/shell.yaml")["file_commands"]

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from permlint import data
+from permlint.model.language import FRESH
 from permlint.model.shell.line import QUOTED, Command, Line, without_quoted
 from permlint.model.shell.spelling import Words, unwrapped
 
@@ -30,6 +31,24 @@ def is_read_only(command: Command) -> bool:
         if (form := known["commands"].get(" ".join(words[:length]))) is not None:
             return (words[0] in known["with_globs"] or not command.has_glob) and _fits(form, words[length:])
     return False
+
+
+def takes_any_arguments(name: str) -> bool:
+    return not data.load("rules/shell-read-only.yaml")["commands"][name].keys() - {"literal"}
+
+
+def rules_out(name: str, program: str, word: str) -> bool:
+    """Whether no command with this word is the read-only one of this name. FRESH counts as nothing."""
+    form = data.load("rules/shell-read-only.yaml")["commands"][name]
+    bare = word.replace(FRESH, "")
+    if word in name.split(" ") or form.get("stops"):
+        return False
+    if "never" in form and re.search(form["never"], bare):
+        return True
+    if "flags" not in form or not bare.startswith("-"):
+        return form.get("operands") == "" and not form.keys() & {"valued", "lists"} and word != "-" + FRESH
+    is_open = word.endswith(FRESH) and word.count(FRESH) == 1
+    return not is_open and _operands(form, (bare, "x")) is None
 
 
 def _behind_wrappers(words: Words, names: list[str]) -> Words:

@@ -1,8 +1,10 @@
 """Whether a command runs inside Claude Code's sandbox, and whether that spares it the prompt."""
 
 from permlint import data
+from permlint.model import tools
 from permlint.model.call import Call
 from permlint.model.command_pattern import command_pattern
+from permlint.model.language import Glob
 from permlint.model.permissions import Permissions
 from permlint.model.shell.hazards import hazard_in
 from permlint.model.shell.line import PARSE_ERROR, Command, Line
@@ -12,15 +14,21 @@ from permlint.model.shell.syntax import parse
 
 def sandboxed(permissions: Permissions, call: Call) -> bool:
     """It is taken that the sandbox can start on the machine."""
-    if call.tool != "Bash" or permissions.setting("sandbox", "enabled") is not True:
+    if tools.governing(call.tool) != "Bash" or permissions.setting("sandbox", "enabled") is not True:
         return False
-    listed = permissions.setting("sandbox", "excludedCommands")
-    patterns = [entry for entry in listed if isinstance(entry, str)] if isinstance(listed, list) else []
+    patterns = exclusions(permissions)
     line = _line(permissions, call)
     excluded = (
         line.commands and not line.obstacle and all(_excluded(each, patterns) for each in line.commands)
     )
     return not excluded and not opts_out(permissions, call)
+
+
+def exclusions(permissions: Permissions) -> list[Glob]:
+    """The commands that run outside the sandbox."""
+    listed = permissions.setting("sandbox", "excludedCommands")
+    entries = listed if isinstance(listed, list) else []
+    return [command_pattern(entry).language for entry in entries if isinstance(entry, str)]
 
 
 def opts_out(permissions: Permissions, call: Call) -> bool:
@@ -32,10 +40,15 @@ def opts_out(permissions: Permissions, call: Call) -> bool:
     )
 
 
+def auto_allow_is_on(permissions: Permissions) -> bool:
+    is_set = all(
+        permissions.setting("sandbox", key) is True for key in ("autoAllowBashIfSandboxed", "enabled")
+    )
+    return is_set and not permissions.classifies and permissions.chosen_mode != "plan"
+
+
 def auto_allows(permissions: Permissions, call: Call) -> bool:
-    if permissions.setting("sandbox", "autoAllowBashIfSandboxed") is not True:
-        return False
-    if permissions.classifies or permissions.chosen_mode == "plan":
+    if not auto_allow_is_on(permissions):
         return False
     line = _line(permissions, call)
     if line.obstacle == PARSE_ERROR or line.operators & {"for", "case", "function"}:
@@ -47,11 +60,9 @@ def _line(permissions: Permissions, call: Call) -> Line:
     return parse(str(call.input.get("command", "")), permissions.site.home)
 
 
-def _excluded(command: Command, patterns: list[str]) -> bool:
+def _excluded(command: Command, patterns: list[Glob]) -> bool:
     spellings = (command.text, " ".join(unwrapped(command.typed, "transparent")))
-    return not command.redirects and any(
-        command_pattern(pattern).language.matches(text) for pattern in patterns for text in spellings
-    )
+    return not command.redirects and any(pattern.matches(text) for pattern in patterns for text in spellings)
 
 
 def _is_foreseeable(command: Command) -> bool:
