@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 lazy from difflib import get_close_matches
 
+OUTCOMES = {"allow": "runs without asking", "prompt": "asks first", "deny": "is denied"}
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -29,3 +31,7 @@ def some(texts: Sequence[str], most: int = 3) -> str:
     if len(texts) <= most:
         return quoted(texts)
     return ", ".join(f"`{text}`" for text in texts[:most]) + f" and {len(texts) - most:,} more"
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."

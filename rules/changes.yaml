@@ -17,12 +17,13 @@ effects:
 secret_examples: [.env, .env.local, .env.production, secrets/api.key, credentials.json, server.pem, server.key, id_rsa]
 secret_folders: [secrets, .secrets, credentials, .ssh, .aws, .gnupg, .kube]
 
-# `freedom` orders the modes by how much runs unasked. A mode that `refuses` denies where the others prompt.
+# `freedom` orders the modes by how much runs unasked. A mode that `refuses` denies where the others prompt,
+# and one that `plans` holds edits back.
 modes:
-  plan: {freedom: 0, risk: low, effect: files are not edited before a plan is approved}
+  plan: {freedom: 0, plans: true, risk: low, effect: files are not edited before a plan is approved}
   dontAsk: {freedom: 1, refuses: true, risk: low, effect: a call that no rule allows is denied}
   default: {freedom: 1, risk: low, effect: a call that no rule allows asks first}
-  classified plan: {freedom: 1.5, risk: medium, effect: 'while planning, any file is read unasked and a classifier answers for commands'}
+  classified plan: {freedom: 1.5, plans: true, risk: medium, effect: 'while planning, any file is read unasked and a classifier answers for commands'}
   acceptEdits: {freedom: 2, risk: medium, effect: 'edits and file commands such as `rm` run unasked in the working directories'}
   auto: {freedom: 3, risk: high, effect: a classifier answers most prompts}
   bypassPermissions: {freedom: 4, risk: critical, effect: everything runs unasked unless a deny or ask rule names it}

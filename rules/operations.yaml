@@ -47,7 +47,7 @@ operations:
       - git checkout -f|--force <main>
       - - git restore <src>
         - git restore --worktree|-W <src>
-      - git switch --discard-changes|--force|-f <main>
+      - git switch (-[dmqt]) (-c|--create:<feature>) --discard-changes|--force|-f <main>
       - git clean (-d) (-x) (-q) -f|--force
       - git rm (-r) -f|--force <src>
       - git worktree remove --force|-f <../feature>

@@ -5,7 +5,8 @@ from collections import Counter
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from permlint.report.result import CheckDoc, Location, Report, Result
+from permlint.report.result import CheckDoc, Report, Result
+from permlint.sources.locate import Location
 
 SETTINGS = ".claude/settings.json"
 TRICKS = [

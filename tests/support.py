@@ -48,6 +48,6 @@ def lint(root, files, check=None):
 
 def in_effect(document):
     """The settings of one file, as far as Claude Code keeps them."""
-    from permlint.settings.project import Project
+    from permlint.sources.project import Project
 
     return Project("", [document]).permissions.settings

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from support import lay_out, lint, permlint
 
 from permlint.checks.api import rules
-from permlint.checks.hook_common import hook
+from permlint.checks.hooks.common import hook
 from permlint.report.formats import FORMATS
 
 SETTINGS = ".claude/settings.json"

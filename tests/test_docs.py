@@ -71,7 +71,7 @@ def test_the_configs_load(root):
 
 
 def test_the_sample_check_works(root):
-    from permlint.settings.discover import project_at
+    from permlint.sources.discover import project_at
 
     names = {}
     exec(*blocks("docs/plugins.md", "python"), names)

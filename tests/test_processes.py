@@ -9,8 +9,8 @@ import sys
 import pytest
 from support import lay_out, permlint
 
-from permlint import linter
 from permlint.checks.api import rules
+from permlint.lint import run as linter
 
 SETTINGS = ".claude/settings.json"
 FIXABLE = rules(deny=["Write(a/**)"])
@@ -18,7 +18,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threade
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs workers that are forked")
 ON_TWO_CORES = """
 import os, sys
-from permlint import cli, linter, workers
+from permlint import cli
+from permlint.lint import run as linter, workers
 os.process_cpu_count = lambda: 2
 {}
 sys.exit(cli.run())

@@ -14,7 +14,7 @@ class DataHook(BuildHookInterface):
             return
         sys.path.insert(0, self.root)
         from permlint import data
-        from permlint.settings import validate
+        from permlint.sources import validate
 
         shutil.rmtree(data.COMPILED, ignore_errors=True)
         for source in Path(self.root).glob("rules/**/*.yaml"):

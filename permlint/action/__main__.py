@@ -14,7 +14,7 @@ from permlint.diff import render as diff
 from permlint.errors import PermlintError
 from permlint.folders import repository_of
 from permlint.knowledge.secrets import mask
-from permlint.linter import fails
+from permlint.lint.run import fails
 from permlint.phrases import count
 from permlint.report import formats
 from permlint.report.github import annotation

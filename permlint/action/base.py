@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from permlint.action.event import Event
+from permlint.action.event import Trigger
 from permlint.diff.git import is_shallow
 from permlint.diff.objects import Store
 from permlint.errors import PermlintError
@@ -17,7 +17,7 @@ class Base(NamedTuple):
     fork_point: str  # what the change started from
 
 
-def find_base(event: Event, named: str | None) -> Base | None:
+def find_base(event: Trigger, named: str | None) -> Base | None:
     """None when the event has no earlier state, as on a schedule or a first commit."""
     if (wanted := named or event.base) is None:
         return None

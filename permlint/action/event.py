@@ -5,7 +5,7 @@ import os
 from typing import NamedTuple
 
 
-class Event(NamedTuple):
+class Trigger(NamedTuple):
     name: str
     base: str | None = None  # a commit or a branch
     is_branch: bool = False  # whether the base may have moved on since the change began
@@ -18,18 +18,18 @@ class Event(NamedTuple):
         return self.number is not None or self.name == "merge_group"
 
 
-def read_event() -> Event:
+def read_event() -> Trigger:
     name = os.environ["GITHUB_EVENT_NAME"]
     with open(os.environ["GITHUB_EVENT_PATH"], "rb") as file:
         payload = json.load(file)
     if request := payload.get("pull_request"):
-        return Event(name, request["base"]["sha"], True, request["head"]["sha"], request["number"])
+        return Trigger(name, request["base"]["sha"], True, request["head"]["sha"], request["number"])
     if name == "merge_group":
-        return Event(name, payload["merge_group"]["base_sha"])
+        return Trigger(name, payload["merge_group"]["base_sha"])
     if name != "push":
-        return Event(name)
+        return Trigger(name)
     if payload["before"].strip("0"):
-        return Event(name, payload["before"])
+        return Trigger(name, payload["before"])
     # A new branch or tag has no commit before it, and is compared with the default branch.
     default = f"refs/heads/{payload['repository']['default_branch']}"
-    return Event(name, None if payload["ref"] == default else default, True)
+    return Trigger(name, None if payload["ref"] == default else default, True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from permlint.action.base import find_base
 from permlint.action.credentials import authorise, trust_checkout
-from permlint.action.event import Event
+from permlint.action.event import Trigger
 from permlint.action.inputs import Inputs
 from permlint.diff.change import Comparison
 from permlint.diff.compare import compare
@@ -17,12 +17,12 @@ from permlint.diff.sides import Side, tree_side
 from permlint.diff.trees import Revision, Tree, WorkTree
 from permlint.folders import are_nested, is_within, repository_of
 from permlint.knowledge.secrets import mask
-from permlint.linter import Options, Outcome, lint_paths, lint_projects, report_of
-from permlint.policy.setup import read_if_present
-from permlint.report.locate import shown_path
+from permlint.lint.run import Options, Outcome, lint_paths, lint_projects, report_of
 from permlint.report.result import Report, Result
-from permlint.settings.limits import MAX_BASELINE_BYTES
-from permlint.settings.project import Project
+from permlint.sources.disk import read_if_present
+from permlint.sources.limits import MAX_BASELINE_BYTES
+from permlint.sources.locate import shown_path
+from permlint.sources.project import Project
 
 
 class Review(NamedTuple):
@@ -62,7 +62,7 @@ class BaseFiles:
                 yield f"`{shown_path(path)}` {state}: the change takes effect once it is merged"
 
 
-def review(inputs: Inputs, event: Event) -> Review:
+def review(inputs: Inputs, event: Trigger) -> Review:
     options = Options(
         pedantic=inputs.pedantic or inputs.fail_on == "note", config=inputs.config, baseline=inputs.baseline
     )

@@ -22,6 +22,8 @@ def _sections(review: Review) -> list[str]:
     if review.comparison is not None:
         sections.append(f"## permlint: access\n\n{render(review.comparison, 'markdown')}")
     sections.append(f"## permlint: findings\n\n{summary_line(review.report)}.\n")
+    if review.report.caveat:
+        sections.append(f"{prose(review.report.caveat)}.\n")
     if problems := [*review.unread, *map(failure_text, review.report.failures)]:
         sections.append("> [!CAUTION]\n" + ">\n".join(f"> {prose(problem)}.\n" for problem in problems))
     if review.remarks:

@@ -1,4 +1,4 @@
-"""The guards that stop a command together with all its spellings. A remedy chooses among them and proves it."""
+"""The guards that may stop a command in all its spellings. A remedy chooses among them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -40,7 +40,7 @@ def _rule(tool: str, content: str) -> str:
 
 
 def _of_entry(entry: Entry) -> Iterator[list[str]]:
-    """For each flag or operand that the form needs, the rules that catch it; then those for the subcommand."""
+    """The rules that catch one flag or operand that the form needs; then those for the subcommand."""
     heads = [_heads(entry, names) for names in _names(entry)]
     optioned = [head + "*" for own in heads for head in own[1:]]
     for tails in _tails(entry):

@@ -13,7 +13,7 @@ _MOST_REMEMBERED = 500
 
 
 class Cursor:
-    """How far a text has come in one pattern: the piece that it is looking for, and as much as it has of it."""
+    """How far a text has come in one pattern: the piece that it seeks, and how much of that it has."""
 
     def __init__(self, pieces: tuple[str, ...], index: int, begun: str) -> None:
         self._pieces, self._index, self._begun = pieces, index, begun

@@ -5,15 +5,16 @@ from functools import lru_cache
 from typing import Literal
 
 from permlint import data
-from permlint.analysis import grants
+from permlint.analysis import openings
 from permlint.analysis.calls import Calls
-from permlint.analysis.grants import Opening
+from permlint.analysis.openings import Opening
 from permlint.analysis.region import Grant, Region
 from permlint.analysis.sets import by_name, matching, parameter_of, takes_parameter
 from permlint.analysis.shell_files import (
     folder_language,
     open_folders,
     open_operand,
+    protected_paths,
     shell_rules,
     unprotected,
 )
@@ -197,6 +198,15 @@ def _inside_fence(permissions: Permissions, region: Region) -> Iterator[Region]:
         yield region
 
 
+def _unless_edited(permissions: Permissions, region: Region, opening: Opening) -> list[Language]:
+    """The paths that an Edit allow does not let be read, since it does not let them be edited."""
+    rule, tool = opening.grant, tools.PATTERNED.get(region.tool)
+    if not isinstance(rule, Rule) or rule.tool != "Edit" or tool is None or tool.writes:
+        return []
+    guards = _near(permissions, "Edit", opening.language.prefix, GUARDS)
+    return [*(paths for guard, paths in guards if guard.content), *protected_paths()]
+
+
 class _Allowed(Calls):
     def __init__(self, permissions: Permissions, grant: Grant | None = None, surely: bool = False) -> None:
         self._permissions, self._grant, self._surely = permissions, grant, surely
@@ -225,8 +235,8 @@ class _Allowed(Calls):
     def _openings(self, region: Region) -> Iterator[Opening]:
         permissions, grant = self._permissions, self._grant
         if isinstance(grant, Rule) and not region.is_redirected:
-            return grants.of_rule(permissions, grant, region.governed_as)
-        found = (one for one in grants.openings(permissions, region) if grant in (None, one.grant))
+            return openings.of_rule(permissions, grant, region.governed_as)
+        found = (one for one in openings.near(permissions, region) if grant in (None, one.grant))
         return (one for one in found if one.is_sure or not one.is_blanket or not self._surely)
 
     def within(self, region: Region) -> Iterator[Region]:
@@ -244,6 +254,7 @@ class _Allowed(Calls):
         waives = opening.grant in ("mode", "sandbox") and opening.is_blanket
         if tool and tool.writes and permissions.mode == "plan" and not region.is_redirected:
             return
+        region = region.without(_unless_edited(permissions, region, opening))
         for rest in _unguarded(region, _guards(permissions, region, GUARDS)):
             for part in _inside_fence(permissions, rest):
                 yield from unprotected(part) if tool and tool.writes and not waives else [part]
@@ -296,6 +307,9 @@ class _Allowed(Calls):
             elif all(one.grant == "sandbox" for one in sure if one.is_blanket):
                 rest = part.without(one.language for one in sure if not one.is_blanket)
                 yield from map(rest.within, exclusions(permissions) if part.is_command else ())
+            if voids := next(filter(None, (_unless_edited(permissions, part, one) for one in sure)), None):
+                others = (one.language for one in sure if not _unless_edited(permissions, part, one))
+                yield from map(part.without(others).within, voids)
             known = {*part.guards, *part.outside}
             yield from (part.within(one) for _, one in _guards(permissions, part, GUARDS) if one not in known)
             if part.is_command:  # one sample, for what Claude Code's own checks refuse

@@ -7,7 +7,7 @@ from itertools import count
 
 from permlint.errors import Undecided
 from permlint.model.language import Language, State
-from permlint.model.path_pattern import without_common_folder
+from permlint.model.path_pattern import without_common_exemptions, without_common_folder
 from permlint.model.subjects import fillers_for, shape_of
 
 BUDGET = 100_000  # automaton steps in one search
@@ -54,11 +54,20 @@ def subjects(tool: str, inside: Sequence[Language], outside: Sequence[Language])
 @lru_cache(maxsize=1 << 13)
 def _is_empty(shape: Language, wanted: int, *languages: Language) -> bool:
     """The first few languages are the wanted ones. Projects share many of these questions."""
-    return _shortest([*languages[:wanted], shape], languages[wanted:]) is None
+    named = without_common_exemptions(languages) if wanted == 1 else None
+    return any(_shortest([*own[:wanted], shape], own[wanted:]) is None for own in (named, languages) if own)
 
 
 def _shortest(inside: Sequence[Language], outside: Sequence[Language]) -> str | None:
-    """Walks the product automaton breadth first."""
+    found = _walk(tuple(inside), tuple(outside))
+    if isinstance(found, Undecided):
+        raise Undecided
+    return found
+
+
+@lru_cache(maxsize=1 << 8)
+def _walk(inside: Sequence[Language], outside: Sequence[Language]) -> str | Undecided | None:
+    """Walks the product automaton breadth first. That the budget ran out is remembered too."""
     start = (tuple((one, one.start) for one in inside), tuple((one, one.start) for one in outside))
     queue, seen, spent = deque([("", start)]), {start}, 0
     while queue:
@@ -79,7 +88,7 @@ def _shortest(inside: Sequence[Language], outside: Sequence[Language]) -> str | 
         # A state of many positions costs as much as many steps.
         spent += sum(len(state) for _, state in wanted + unwanted if isinstance(state, frozenset))
         if spent > BUDGET:
-            raise Undecided
+            return Undecided()
     return None
 
 

@@ -37,7 +37,7 @@ class Remedy(NamedTuple):
 def remedy_for(
     knowledge: Knowledge, permissions: Permissions, sets: Sequence[Calls], grant: Grant
 ) -> Remedy | None:
-    """Of the remedies that empty all these sets, the one that stops the least. None if none could be proved."""
+    """Of the remedies that are proved to empty all these sets, the one that stops the least."""
     allow = grant if isinstance(grant, Rule) else None
     usual = _usual(knowledge, _commands_of(grant), sets)
     options = list(_narrowings(knowledge, permissions, sets, allow, usual)) if allow else []
@@ -79,7 +79,7 @@ def _caught(usual: Sequence[str], guards: Sequence[Rule]) -> tuple[str, ...]:
 def _narrowings(
     knowledge: Knowledge, permissions: Permissions, sets: Sequence[Calls], allow: Rule, usual: Sequence[str]
 ) -> Iterator[Remedy]:
-    """The allow without its wildcard, if it names more than a subcommand; or the one that `rules/` suggests."""
+    """The allow without its wildcard, if it names more than a subcommand; or one from `rules/`."""
     pattern = command_pattern(_commands_of(allow))
     start = pattern.language.prefix.strip()
     if not start or pattern.form == "exact" or not pattern.language.matches(start):

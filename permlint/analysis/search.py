@@ -136,7 +136,7 @@ def _commands(region: Region, effort: Effort) -> Iterator[str | None]:
 
 
 def _open_commands(region: Region, query: Query, effort: Effort) -> Iterator[str | None]:
-    """Each round asks more than the last, and is shared by fewer projects. One that finds nothing is a proof."""
+    """Each round asks more, and is shared by fewer projects. One that finds nothing is a proof."""
     first = next(_remembered(query), None)
     if first is None:
         return

@@ -50,7 +50,7 @@ def shell_rules(permissions: Permissions, region: Region, kind: Kind) -> list[tu
 
 @lru_cache(maxsize=64)
 def open_operand(permissions: Permissions, access: Access, paths: Language) -> tuple[str, ...]:
-    """One of these paths that passes the check on the operands of `cat` or `rm`. None proves that none does."""
+    """One of these paths that passes the check on the operands of `cat` or `rm`, if any does."""
     region = Region(access, (paths,), permissions=permissions)
     region = region.without(language for _, language in shell_rules(permissions, region, "deny"))
     allowed = (language for _, language in shell_rules(permissions, region, "allow"))

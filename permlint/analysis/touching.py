@@ -26,7 +26,7 @@ _ANY_SITE = Site("/project", "/home/user")
 
 
 def touching(knowledge: Knowledge, permissions: Permissions, rule: Rule, wrapped: bool = True) -> Calls:
-    """The commands whose everyday purpose is to read, or for an Edit rule to write, a file that it matches."""
+    """The commands whose everyday purpose is to read a file of a Read rule, or write one of an Edit rule."""
     return _Operands(knowledge, permissions, rule, wrapped) | redirecting(permissions, rule)
 
 

@@ -1,7 +1,7 @@
 """The search for a command, word by word and cheapest first.
 
-A word that holds FRESH stands for all its instances: a pattern that matches it matches each of them. So if the
-most general words that the forms offer cannot escape the guards, no command can.
+A word that holds FRESH stands for all its instances: a pattern that matches it matches each of them. So if
+the most general words that the forms offer cannot escape the guards, no command can.
 """
 
 import re
@@ -66,7 +66,7 @@ def commands(query: Query) -> Iterator[str]:
 
     def expand(cost: float, words: tuple[str, ...], state: _State) -> None:
         if words and _accepts(state):
-            more = sum(position.unfinished for position in state.positions)
+            more = sum(one.cost_of_ending(at) for one, at in zip(query.spelled, state.positions, strict=True))
             heappush(queue, (cost + more, -len(words) - 1, next(order), words, state, None))
         for more, word in _next_words(query, state):
             heappush(queue, (cost + more, -len(words), next(order), words, state, word))
@@ -158,7 +158,8 @@ def _next_words(query: Query, state: _State) -> Sequence[tuple[float, str]]:
 
 def _offers(query: Query, state: _State, pattern: str) -> Sequence[tuple[float, str]]:
     if FRESH not in pattern:
-        is_due = any(pattern == cursor.expected for cursor in state.inside)
+        expects = [pattern == cursor.expected for cursor in state.inside if not cursor.accepts_all]
+        is_due = any(expects) if pattern.strip("|&;") else all(expects)  # a wildcard takes no operator
         return [(0.05 * (len(state.inside[0].patterns) > 1) if is_due else _OUT_OF_TURN, pattern)]
     lists = [
         one.offers(at, pattern, query.is_thorough)

@@ -1,1 +1,1 @@
-"""The built-in checks, one module per family, and the engine that runs them."""
+"""The built-in checks, and the engine that runs them."""

@@ -1,16 +1,14 @@
 """What a check is made of. Built-in checks and plug-ins use the same few names."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Concatenate, NamedTuple
 
+from permlint.levels import Level
 from permlint.model.call import Witness
 from permlint.model.place import Place
 from permlint.model.rule import Rule
-from permlint.settings.edit import Edit
-from permlint.settings.project import Project
-
-Level = Literal["error", "warning", "note"]
-LEVELS: tuple[Level, ...] = ("error", "warning", "note")
+from permlint.sources.edit import Edit
+from permlint.sources.project import Project
 
 # A small project: file name to JSON value or text. `~/` names a file in the home folder.
 Example = Mapping[str, Any]
@@ -46,7 +44,7 @@ class Finding(NamedTuple):
         return self.at.place if isinstance(self.at, Rule) else self.at
 
 
-Logic = Callable[[Project], Iterable[Finding]]
+Logic = Callable[Concatenate[Project, ...], Iterable[Finding]]
 
 
 class Check(NamedTuple):

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from permlint.checks.api import Check, Finding, Level
+from permlint.checks.api import Check, Finding
+from permlint.levels import Level
 from permlint.model.place import Place
-from permlint.settings.project import Project
-from permlint.settings.writer import can_edit
+from permlint.sources.project import Project
+from permlint.sources.writer import can_edit
 
 
 class Raised(NamedTuple):
@@ -63,6 +64,6 @@ def _with_feasible_fix(project: Project, finding: Finding) -> Finding:
     """Frontmatter, broken JSON and the files that are only context are not edited."""
     for edit in finding.fix.edits if finding.fix else ():
         document = project.document(edit.place.file)
-        if document in project.context or not can_edit(document, [edit]):
+        if document in project.background or not can_edit(document, [edit]):
             return finding._replace(fix=None)
     return finding

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from types import ModuleType
 lazy from importlib.metadata import Distribution
 
-from permlint.checks.api import LEVELS, Check, Finding
+from permlint.checks.api import Check, Finding
 from permlint.errors import PermlintError
-from permlint.settings.project import Project
+from permlint.levels import LEVELS
+from permlint.sources.project import Project
 
 GROUP = "permlint.checks"
 
@@ -74,7 +75,7 @@ def _sound(finding: Finding, project: Project) -> Finding:
         raise TypeError("a check must yield Findings, each with a message and a help")
     if finding.level not in (None, *LEVELS):
         raise ValueError(f"there is no level {finding.level!r}")
-    files = {document.path for document in (*project.documents, *project.context)}
+    files = {document.path for document in (*project.documents, *project.background)}
     for part in (finding, *finding.related, *(finding.fix.edits if finding.fix else ())):
         if part.place.file not in files:
             raise ValueError(f"{part.place.file} is not a file of the project")

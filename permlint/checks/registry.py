@@ -7,32 +7,32 @@ from permlint.checks.api import Check
 from permlint.checks.plugins import checks_in, plugin_checks
 from permlint.errors import PermlintError
 from permlint.phrases import nearest
-from permlint.settings.project import Project
+from permlint.sources.project import Project
 
 # Modules of this package. Every check that one defines is picked up.
 FAMILIES = (
-    "file_syntax",
-    "file_values",
-    "file_keys",
-    "file_scopes",
-    "rule_syntax",
-    "rule_patterns",
-    "rule_tools",
-    "rule_commands",
-    "shadowing",
-    "redundancy",
-    "guards",
-    "wildcards",
-    "grants",
-    "exposure",
-    "sensitive",
-    "risky_settings",
-    "configured",
+    "files.syntax",
+    "files.values",
+    "files.keys",
+    "files.scopes",
+    "rules.syntax",
+    "rules.patterns",
+    "rules.tools",
+    "rules.commands",
+    "rules.shadowing",
+    "rules.redundancy",
+    "rules.guards",
+    "grants.wildcards",
+    "grants.effects",
+    "files.exposure",
+    "grants.sensitive",
+    "grants.risky_settings",
+    "policy.checks",
 )
 # These are about one key, and are not even imported for a project whose files lack it.
 FAMILIES_BY_KEY = {
-    "sandbox": ("sandbox",),
-    "hooks": ("hook_matchers", "hook_fields", "hook_scripts", "hook_commands", "hook_dangers"),
+    "sandbox": ("grants.sandbox",),
+    "hooks": ("hooks.matchers", "hooks.fields", "hooks.scripts", "hooks.commands", "hooks.dangers"),
 }
 
 # A file that was not examined must not pass as clean, so no selection or baseline hides this check.

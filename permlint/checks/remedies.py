@@ -5,8 +5,10 @@ from permlint.checks.api import Fix
 from permlint.model.place import Place
 from permlint.model.rule import GUARDS
 from permlint.phrases import quoted, some
-from permlint.settings.edit import Append, Edit, Put, Remove
-from permlint.settings.project import Project
+from permlint.sources.edit import Append, Edit, Put, Remove
+from permlint.sources.project import Project
+
+_MOST_SHOWN = 8
 
 
 def help_for(remedy: Remedy) -> str:
@@ -20,7 +22,7 @@ def help_for(remedy: Remedy) -> str:
         )
     for kind in GUARDS:
         if texts := [rule.text for rule in remedy.guards if rule.kind == kind]:
-            steps.append(f"add {some(texts, 4)} to `{kind}`")
+            steps.append(f"add {some(texts, _MOST_SHOWN)} to `{kind}`")
     if remedy.setting:
         keys, value = remedy.setting
         steps.append(f"set `{'.'.join(keys)}` to {quoted([str(value).lower()])}")

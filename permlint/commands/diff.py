@@ -67,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _sides(arguments: argparse.Namespace, trees: ExitStack) -> tuple[Side, Side]:
-    base, head, scope, context = arguments.base, arguments.head, arguments.scope, context_of(arguments)
+    base, head, scope, background = arguments.base, arguments.head, arguments.scope, context_of(arguments)
     paths: list[str] = arguments.path or ["."]
     if _is_path(base):
         head = "." if head is None else head
@@ -78,11 +78,11 @@ def _sides(arguments: argparse.Namespace, trees: ExitStack) -> tuple[Side, Side]
 
     def side(name: str | None) -> Side:
         if name is not None and _is_path(name):
-            return folder_side(name, paths, context, scope)
+            return folder_side(name, paths, background, scope)
         if name is not None and _is_spelled_as_path(name):
             raise PermlintError(f"cannot read {name}: no such file or directory")
         tree = WorkTree() if name is None else Revision(name)
-        return tree_side(trees.enter_context(tree), paths, context, scope)
+        return tree_side(trees.enter_context(tree), paths, background, scope)
 
     return side(base), side(head)
 

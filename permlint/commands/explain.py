@@ -12,11 +12,11 @@ from permlint.explain.calls import hook_call, typed_call
 from permlint.explain.text import answer_text, overview_text
 from permlint.model.permissions import MODES
 from permlint.report.json import dump
-from permlint.report.locate import shown_path
 from permlint.report.terminal import printable, wants_colour
-from permlint.settings import layout
-from permlint.settings.discover import project_at
-from permlint.settings.project import Project
+from permlint.sources import layout
+from permlint.sources.discover import project_at
+from permlint.sources.locate import shown_path
+from permlint.sources.project import Project
 lazy from permlint.explain.overview import overview
 
 _LONGEST_LINE = 2 << 20
@@ -57,7 +57,7 @@ def main(argv: list[str]) -> int:
 
 def _unread_user_settings(project: Project) -> str | None:
     path = os.path.join(layout.user_folder(), layout.SETTINGS)
-    files = (*project.settings_files, *project.context)
+    files = (*project.settings_files, *project.background)
     is_read = any(file.scope == "user" or file.path == path for file in files)
     return shown_path(path) if not is_read and os.path.isfile(path) else None
 

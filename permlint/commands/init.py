@@ -3,12 +3,12 @@
 import os
 
 from permlint.commands.options import new_parser
+from permlint.config.files import VERSION
+from permlint.config.loader import preset_names
 from permlint.errors import PermlintError
-from permlint.policy.files import VERSION
-from permlint.policy.loader import preset_names
-from permlint.policy.setup import CONFIG
-from permlint.report.locate import shown_path
+from permlint.lint.setup import CONFIG
 from permlint.report.terminal import printable
+from permlint.sources.locate import shown_path
 
 _CONFIG = """\
 # permlint's config. `permlint rules` lists the checks; docs/policy.md has every key.

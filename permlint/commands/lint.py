@@ -5,19 +5,19 @@ import os
 import sys
 
 from permlint import __version__
-from permlint.checks.api import LEVELS
 from permlint.cli import COMMANDS, complain
 from permlint.commands.options import add_context_options, context_of, new_parser
 from permlint.errors import PermlintError
-from permlint.linter import Options, fails, failures_of, lint_paths, report_of
+from permlint.levels import LEVELS
+from permlint.lint.run import Options, fails, failures_of, lint_paths, report_of
+from permlint.lint.setup import BASELINE, CONFIG
 from permlint.model.tools import RELEASE
 from permlint.phrases import nearest
-from permlint.policy.setup import BASELINE, CONFIG
 from permlint.report.formats import FORMATS, render
-from permlint.report.locate import shown_path
 from permlint.report.terminal import printable, wants_colour
-from permlint.settings.layout import is_named_as_settings
-lazy from permlint.settings.writer import refuse_planted_link
+from permlint.sources.layout import is_named_as_settings
+from permlint.sources.locate import shown_path
+lazy from permlint.sources.writer import refuse_planted_link
 
 _INPUT_NAMES = (
     CONFIG,

@@ -1,12 +1,12 @@
 """Record permission prompts, for `permlint suggest` to learn from."""
 
-from permlint.prompts.record import default_log, record
+from permlint.suggest.record import default_log, record
 lazy from permlint.commands.options import new_parser
-lazy from permlint.prompts.install import with_recorder, without_recorder
-lazy from permlint.report.locate import shown_path
 lazy from permlint.report.terminal import printable
-lazy from permlint.settings.target import TARGETS, load_target, require_loaded
-lazy from permlint.settings.writer import write
+lazy from permlint.sources.locate import shown_path
+lazy from permlint.sources.target import TARGETS, load_target, require_loaded
+lazy from permlint.sources.writer import write
+lazy from permlint.suggest.install import with_recorder, without_recorder
 
 _EXAMPLES = """actions:
   install    add the hook that records prompts

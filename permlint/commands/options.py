@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, NoReturn
 
 from permlint.report.terminal import printable, wrap
-from permlint.settings.discover import context_files
-from permlint.settings.document import Document
+from permlint.sources.discover import background_files
+from permlint.sources.document import Document
 lazy from permlint.knowledge.secrets import mask, mask_as_in
 
 _WIDTH = 78
@@ -43,4 +43,4 @@ def add_context_options(parser: argparse.ArgumentParser, by_default: str = "none
 
 
 def context_of(arguments: argparse.Namespace) -> list[Document]:
-    return context_files(arguments.user_settings, arguments.managed_settings, arguments.machine)
+    return background_files(arguments.user_settings, arguments.managed_settings, arguments.machine)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from permlint.checks.api import Check
 from permlint.checks.registry import known_check
 from permlint.commands.options import new_parser
-from permlint.policy.setup import Setup, Setups
+from permlint.lint.setup import Setup, Setups
 from permlint.report.json import dump
 from permlint.report.markup import unescaped
 from permlint.report.reference import check_doc

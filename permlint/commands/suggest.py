@@ -10,25 +10,25 @@ from typing import Any, TextIO
 lazy from rich import console, progress
 
 from permlint.commands.options import add_context_options, new_parser
+from permlint.config.config import knowledge_of
 from permlint.errors import PermlintError
 from permlint.knowledge.base import builtin_knowledge
+from permlint.lint.setup import CONFIG, Setups
 from permlint.phrases import count
-from permlint.policy.setup import CONFIG, Setups
-from permlint.policy.vetting import knowledge_of
-from permlint.prompts.apply import choose, save
-from permlint.prompts.projects import Projects
-from permlint.prompts.proposal import Proposal
-from permlint.prompts.reader import Reader, start_of
-from permlint.prompts.record import default_log
-from permlint.prompts.survey import Survey
-from permlint.prompts.text import replay_text, report_text
 from permlint.report.json import dump
-from permlint.report.locate import shown_path
 from permlint.report.terminal import printable, wants_colour
-from permlint.settings import layout
-from permlint.settings.discover import context_files
-from permlint.settings.document import Document
-from permlint.settings.target import TARGETS, load_target, require_loaded, root_of
+from permlint.sources import layout
+from permlint.sources.discover import background_files
+from permlint.sources.document import Document
+from permlint.sources.locate import shown_path
+from permlint.sources.target import TARGETS, load_target, require_loaded, root_of
+from permlint.suggest.apply import choose, save
+from permlint.suggest.projects import Projects
+from permlint.suggest.proposal import Proposal
+from permlint.suggest.reader import Reader, start_of
+from permlint.suggest.record import default_log
+from permlint.suggest.survey import Survey
+from permlint.suggest.text import replay_text, report_text
 
 _WORTH_A_BAR = 1 << 19  # bytes
 _EXAMPLES = """examples:
@@ -95,7 +95,7 @@ def _target(arguments: argparse.Namespace) -> Document:
 def _context(arguments: argparse.Namespace) -> list[Document]:
     own = os.path.join(layout.user_folder(), layout.SETTINGS)
     user = arguments.user_settings or (own if os.path.lexists(own) else None)
-    return context_files(user, arguments.managed_settings, arguments.machine)
+    return background_files(user, arguments.managed_settings, arguments.machine)
 
 
 def _opened(path: str) -> AbstractContextManager[TextIO]:

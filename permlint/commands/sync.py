@@ -6,21 +6,22 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
+from permlint.checks.policy.validation import load_config
 from permlint.commands.options import new_parser
+from permlint.config.config import Config
+from permlint.config.loader import is_file_name, load_preset, preset_names
 from permlint.errors import ChangedError, PermlintError
 from permlint.knowledge.secrets import find, mask
 from permlint.model.rule import KINDS, Rule
 from permlint.phrases import count
-from permlint.policy.config import Config
-from permlint.policy.loader import is_file_name, load_config, load_preset, preset_names
-from permlint.policy.setup import read_if_present
-from permlint.policy.sync import Choice, Sync, unasked_choice
-from permlint.report.locate import shown_path
 from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
-from permlint.settings.writer import write_all
-lazy from permlint.policy.adopt import with_rules
-lazy from permlint.policy.questions import ask_about
+from permlint.sources.disk import read_if_present
+from permlint.sources.locate import shown_path
+from permlint.sources.writer import write_all
+from permlint.sync.plan import Choice, Sync, unasked_choice
+lazy from permlint.config.editing import with_rules
 lazy from permlint.report.patch import unified_diff
+lazy from permlint.sync.questions import ask_about
 
 _MOST_RETRIES = 50
 _EPILOG = """examples:

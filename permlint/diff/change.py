@@ -4,8 +4,8 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from permlint.model.call import Call, Verdict
 from permlint.model.place import Place
-from permlint.report.result import Location
 from permlint.report.wording import call_text
+from permlint.sources.locate import Location
 
 Direction = Literal["widened", "narrowed", "undecided"]
 Risk = Literal["critical", "high", "medium", "low"]

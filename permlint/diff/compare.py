@@ -14,13 +14,11 @@ from permlint.diff.sides import Side
 from permlint.knowledge import secrets
 from permlint.knowledge.base import Knowledge
 from permlint.model.place import Place
-from permlint.phrases import count
-from permlint.report.locate import Locator, shown_path
-from permlint.report.result import Location
-from permlint.report.wording import shorten
-from permlint.settings.document import Document
-from permlint.settings.layout import is_named_as_settings
-from permlint.settings.project import Project
+from permlint.phrases import count, shorten
+from permlint.sources.document import Document
+from permlint.sources.layout import is_named_as_settings
+from permlint.sources.locate import Location, Locator, shown_path
+from permlint.sources.project import Project
 lazy from permlint.diff.hooks import hook_edits
 
 _LONGEST_QUOTE = 160
@@ -33,7 +31,7 @@ def compare(base: Side, head: Side) -> Comparison:
     base, head = base.facing(head), head.facing(base)
     for name in sorted(base.projects.keys() | head.projects.keys()):
         present = head.projects.get(name) or base.projects[name]
-        absent = Project(present.root, [], present.context)
+        absent = Project(present.root, [], present.background)
         pair = Pair(base.projects.get(name, absent), head.projects.get(name, absent))
         if not _differs(pair):
             continue
@@ -91,7 +89,9 @@ def _changed_files(pair: Pair) -> list[tuple[Document | None, Document | None]]:
 
 
 def _differs(pair: Pair) -> bool:
-    old, new = ([(file.scope, file.data) for file in project.context] for project in pair.projects.values())
+    old, new = (
+        [(file.scope, file.data) for file in project.background] for project in pair.projects.values()
+    )
     return old != new or bool(_changed_files(pair))
 
 
@@ -121,7 +121,7 @@ def _hook_edits(pair: Pair) -> Iterator[AccessEdit]:
     old, new = (
         [
             (file.path if file.is_markdown else file.scope, file.dropped, *map(file.get, _HOOK_KEYS))
-            for file in (*project.documents, *project.context)
+            for file in (*project.documents, *project.background)
         ]
         for project in pair.projects.values()
     )

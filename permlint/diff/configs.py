@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from permlint.errors import PermlintError
 from permlint.knowledge.base import Knowledge, builtin_knowledge
-lazy from permlint.policy.setup import Setups
-lazy from permlint.policy.vetting import knowledge_of
+lazy from permlint.config.config import knowledge_of
+lazy from permlint.lint.setup import Setups
 
 
 class Configs:

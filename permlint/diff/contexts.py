@@ -24,7 +24,7 @@ _EVERY_TOOL = parse_rule("*", "ask")
 
 
 def context_edits(pair: Pair, knowledge: Knowledge) -> Iterator[AccessEdit]:
-    """A context is compared with its namesake, or its copy, or else with the other side's main conversation."""
+    """A context is compared with its namesake, its copy, or else the other side's main conversation."""
     old, new = pair.contexts("base"), pair.contexts("head")
     left = {(context.kind, context.name): context for context in old if context.place}
     unmatched = []

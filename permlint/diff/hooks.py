@@ -4,7 +4,7 @@ import json
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from permlint.checks.matcher_parts import Alternative, dead_parts, parts_of, rule_pieces
+from permlint.checks.hooks.matcher_parts import Alternative, dead_parts, parts_of, rule_pieces
 from permlint.diff.change import AccessEdit, Risk, Version
 from permlint.diff.pair import Pair
 from permlint.diff.risk import facts
@@ -12,7 +12,7 @@ from permlint.model import tools
 from permlint.model.hook_matcher import is_broken, matches_everything, search
 from permlint.model.hooks import EVENTS, FACTS, Handler, groups_in
 from permlint.model.permissions import Permissions
-from permlint.settings.document import Document
+from permlint.sources.document import Document
 
 _EVERYTHING = Alternative(".*", exact=False)
 _SWITCH = "disableAllHooks"
@@ -88,7 +88,7 @@ def _hooks(pair: Pair, side: Version, permissions: Permissions) -> dict[Hashable
     is_locked = permissions.setting(_SWITCH) is True or permissions.setting("allowManagedHooksOnly") is True
     roles = {file.path: role for role, file in (pair.new if side == "head" else pair.old).items()}
     found: dict[Hashable, list[_Hook]] = {}
-    for file in (*project.documents, *project.context):
+    for file in (*project.documents, *project.background):
         if not file.dropped and (file.scope == "managed" or not is_locked):
             # The hooks of a skill or an agent run only while it is in use.
             holder = None if file.kind == "settings" else roles.get(file.path)

@@ -7,12 +7,12 @@ from typing import IO, NamedTuple, cast
 lazy from subprocess import Popen
 
 from permlint.git import GitError, git, start
-from permlint.settings.limits import MAX_BYTES
+from permlint.sources.limits import MAX_BYTES
 
 FILE, LINK, SUBMODULE = "100644", "120000", "160000"
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     """A file, link or submodule of a commit or of the index."""
 
     mode: str
@@ -32,16 +32,16 @@ class Store:
         if "_reader" in vars(self):
             self._reader.communicate()
 
-    def entries(self, revision: str) -> dict[str, Entry]:
+    def entries(self, revision: str) -> dict[str, TreeEntry]:
         """By their paths from the top, with forward slashes."""
         found = {}
         for record in self._git("ls-tree", "-rz", "--end-of-options", revision + "^{tree}").split("\0")[:-1]:
             facts, _, path = record.partition("\t")
             mode, _, id = facts.split()
-            found[path] = Entry(mode, id, self)
+            found[path] = TreeEntry(mode, id, self)
         return found
 
-    def submodule_entries(self, commit: str) -> dict[str, Entry] | None:
+    def submodule_entries(self, commit: str) -> dict[str, TreeEntry] | None:
         """None if the commit cannot be had. A shallow submodule holds only the one that is checked out."""
         with suppress(GitError):
             return self.entries(commit)

@@ -10,9 +10,9 @@ from permlint.model.context import Context
 from permlint.model.permissions import Permissions
 from permlint.model.place import Keys, Place
 from permlint.model.rule import Rule
-from permlint.settings.contexts import contexts_of
-from permlint.settings.document import Document
-from permlint.settings.project import Project
+from permlint.sources.contexts import contexts_of
+from permlint.sources.document import Document
+from permlint.sources.project import Project
 
 _HIGHEST_FIRST = ("managed", "local", "project", "user")
 
@@ -51,7 +51,7 @@ class Pair:
     def holders(self, side: Version, keys: Keys) -> list[Document]:
         """The settings files in force that set a key, the one that prevails first."""
         project = self.projects[side]
-        files = [*project.settings_files, *project.context]
+        files = [*project.settings_files, *project.background]
         holding = [file for file in files if not file.dropped and file.get(*file.spelling(keys)) is not None]
         return sorted(holding, key=lambda file: _HIGHEST_FIRST.index(file.scope))
 

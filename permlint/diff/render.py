@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from permlint.diff.change import Change, Comparison
-from permlint.phrases import count
+from permlint.phrases import count, shorten
 from permlint.report.json import dump
 from permlint.report.markup import code, prose, table
 from permlint.report.terminal import columns, paint, printable, wrap
-from permlint.report.wording import shorten
 
 FORMATS = ("text", "markdown", "json")
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from permlint.analysis.relations import covering, covers, overlapping
 from permlint.diff.change import AccessEdit, Direction, Transition, Version
-from permlint.diff.effects import Shift, Shifts
+from permlint.diff.shifts import Shift, Shifts
 from permlint.knowledge.base import Knowledge
 from permlint.model import tools
 from permlint.model.call import Call

@@ -44,7 +44,10 @@ def _is_sandboxed(side: Permissions) -> bool:
 
 def mode_edits(before: Permissions, after: Permissions, place: Place, side: Version) -> Iterator[AccessEdit]:
     old, new = (facts("modes")[_mode_name(permissions)] for permissions in (before, after))
-    steps = (new["freedom"] - old["freedom"], old.get("refuses", 0) - new.get("refuses", 0))
+    steps = (
+        new["freedom"] - old["freedom"],
+        *(old.get(hold, 0) - new.get(hold, 0) for hold in ("refuses", "plans")),
+    )
     text = f"changed the mode from `{before.mode}` to `{after.mode}`"
     if before.mode == after.mode:
         return  # only whether it classifies has changed, which that setting tells

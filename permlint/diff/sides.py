@@ -12,12 +12,11 @@ from permlint.errors import PermlintError
 from permlint.folders import are_nested, is_within, project_of
 from permlint.knowledge.base import Knowledge, builtin_knowledge
 from permlint.model.place import Scope
-from permlint.policy.setup import read_if_present
-from permlint.settings import layout
-from permlint.settings.discover import Source, Target, find_targets
-from permlint.settings.disk import read_bytes
-from permlint.settings.document import Document
-from permlint.settings.project import Project
+from permlint.sources import layout
+from permlint.sources.discover import Source, Target, find_targets
+from permlint.sources.disk import read_bytes, read_if_present
+from permlint.sources.document import Document
+from permlint.sources.project import Project
 lazy from permlint.diff.notable import notable_files
 lazy from permlint.diff.trees import Tree
 
@@ -55,7 +54,7 @@ class Side(NamedTuple):
                 file for file in project.documents if file.path in seen or not _is_under(file.path, hidden)
             ]
             if kept:
-                projects[name] = Project(project.root, kept, project.context)
+                projects[name] = Project(project.root, kept, project.background)
         return self._replace(projects=projects)
 
 
@@ -64,15 +63,15 @@ def _is_under(path: str, places: set[str]) -> bool:
 
 
 def folder_side(
-    given: str, paths: Sequence[str], context: Sequence[Document] = (), scope: Scope | None = None
+    given: str, paths: Sequence[str], background: Sequence[Document] = (), scope: Scope | None = None
 ) -> Side:
     """A tree, a `.claude` folder or one file. `paths` are relative to a tree."""
     configs = Configs(read_if_present)
     if os.path.isdir(given) and not layout.folder_target(os.path.abspath(given), scope):
         gaps: dict[str, Gap] = {}
         targets = _targets([os.path.join(given, path) for path in paths], scope, gaps)
-        return _load(targets, gaps, given, read_bytes, context)._replace(configs=configs)
-    whole = _load(_targets([given], scope), {}, os.curdir, read_bytes, context)
+        return _load(targets, gaps, given, read_bytes, background)._replace(configs=configs)
+    whole = _load(_targets([given], scope), {}, os.curdir, read_bytes, background)
     if whole.gaps:
         raise PermlintError("; ".join(gap.reason for gap in whole.gaps.values()))
     projects = dict(zip([".claude"], whole.projects.values(), strict=False))
@@ -80,7 +79,7 @@ def folder_side(
 
 
 def tree_side(
-    tree: Tree, paths: Sequence[str], context: Sequence[Document] = (), scope: Scope | None = None
+    tree: Tree, paths: Sequence[str], background: Sequence[Document] = (), scope: Scope | None = None
 ) -> Side:
     """The documents have the paths that a checkout would give them. The tree must stay open."""
     named = list(map(tree.name_of, paths))
@@ -89,7 +88,7 @@ def tree_side(
     files, found = notable_files(tree, set(named))
     gaps = {tree.path_of(name): gap for name, gap in found.items()}
     gaps = {at: gap for at, gap in gaps.items() if any(_bears_on(at, path) for path in paths)}
-    side = _load(_discover(tree, files, named, scope), gaps, os.curdir, tree.read, context)
+    side = _load(_discover(tree, files, named, scope), gaps, os.curdir, tree.read, background)
     return side._replace(configs=Configs(tree.read))
 
 
@@ -145,7 +144,7 @@ def _load(
     gaps: dict[str, Gap],
     folder: str,
     read: Callable[[str], bytes | None],
-    context: Sequence[Document],
+    background: Sequence[Document],
 ) -> Side:
     """`gaps` are by absolute path, and gain the files that cannot be read."""
 
@@ -158,7 +157,9 @@ def _load(
                 gaps[source.path] = error.gap if isinstance(error, GapError) else Gap("file", str(error))
 
     projects = {
-        os.path.relpath(target.name, folder): Project(target.root, own, [*context, *documents(target.beside)])
+        os.path.relpath(target.name, folder): Project(
+            target.root, own, [*background, *documents(target.beside)]
+        )
         for target in targets
         if (own := list(documents(target.files)))
     }

@@ -10,12 +10,12 @@ from typing import Self
 
 from permlint.diff.gaps import Gap, GapError, refused
 from permlint.diff.git import top_of, unknown_revision
-from permlint.diff.objects import FILE, LINK, SUBMODULE, Entry, Store
+from permlint.diff.objects import FILE, LINK, SUBMODULE, Store, TreeEntry
 from permlint.errors import PermlintError
 from permlint.folders import is_repository, is_within
 from permlint.git import GitError, git, start
-from permlint.settings.disk import read_bytes
-from permlint.settings.limits import MAX_BYTES
+from permlint.sources.disk import read_bytes
+from permlint.sources.limits import MAX_BYTES
 
 _MOST_HOPS = 40
 _UNLISTED = re.compile(r"warning: could not open directory '(.*?)/?': ([^:\n]+)$", re.MULTILINE | re.DOTALL)
@@ -28,7 +28,7 @@ class Tree:
         self.top = top
         self.gaps: dict[str, Gap] = {}  # the submodules and folders whose files are not known
         self._online = online
-        self._stored: dict[str, Entry] = {}
+        self._stored: dict[str, TreeEntry] = {}
         self._targets: dict[str, str] = {}
         self._stores = ExitStack()
 
@@ -96,7 +96,7 @@ class Tree:
         self._stores.callback(store.close)
         return store
 
-    def _add(self, entries: dict[str, Entry], prefix: str, gitmodules: Entry | None) -> None:
+    def _add(self, entries: dict[str, TreeEntry], prefix: str, gitmodules: TreeEntry | None) -> None:
         submodules = {name: entry.id for name, entry in entries.items() if entry.mode == SUBMODULE}
         self._stored |= {prefix + name: entry for name, entry in entries.items() if name not in submodules}
         kept = gitmodules.store.kept_submodules(gitmodules.id) if submodules and gitmodules else {}
@@ -155,11 +155,11 @@ class WorkTree(Tree):
             facts, _, name = record.partition("\t")
             tag, mode, id, _ = facts.split()
             if name == ".gitmodules":
-                gitmodules = Entry(mode, id, store)
+                gitmodules = TreeEntry(mode, id, store)
             if mode == SUBMODULE and self._is_checked_out(prefix + name):
                 self._add_checkout(f"{prefix}{name}/")
             elif mode == SUBMODULE or (tag == "S" and not os.path.lexists(os.path.join(folder, name))):
-                absent[name] = Entry(mode, id, store)
+                absent[name] = TreeEntry(mode, id, store)
             else:
                 self._on_disk.add(prefix + name)
         self._add(absent, prefix, gitmodules)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from permlint.explain.remedy import remedy_for
+from permlint.explain.allowance import allowance_for
 from permlint.knowledge.secrets import mask_as_in
 from permlint.model import hooks
 from permlint.model.call import Call, Decision
@@ -13,9 +13,9 @@ from permlint.model.place import Place
 from permlint.model.rule import Rule
 from permlint.model.shell.sandbox import sandboxed
 from permlint.model.subjects import describe
-from permlint.report.locate import Locator
-from permlint.settings.document import Document
-from permlint.settings.project import Project
+from permlint.sources.document import Document
+from permlint.sources.locate import Locator
+from permlint.sources.project import Project
 
 Answer = dict[str, Any]
 _Mask = Callable[[str], str]
@@ -25,7 +25,7 @@ class Explainer:
     def __init__(self, project: Project, mode: str | None = None) -> None:
         self.project = project
         self.permissions = project.permissions.with_mode(mode or project.permissions.mode)
-        self.files = [*project.documents, *project.context]
+        self.files = [*project.documents, *project.background]
         self._locator = Locator(project)
         self.mask = self._locator.mask
 
@@ -106,7 +106,7 @@ class Explainer:
         return list(dict.fromkeys(rule for rule in matched if rule and rule.place.file == file.path))
 
     def _remedy(self, call: Call, decision: Decision, mask: _Mask) -> Answer:
-        rules, obstacle = remedy_for(self.permissions, call, decision)
+        rules, obstacle = allowance_for(self.permissions, call, decision)
         if rules and self.permissions.setting("allowManagedPermissionRulesOnly"):
             rules, obstacle = (), "only the rules in managed settings count here"
         return {"rules": list(map(mask, rules)), "obstacle": obstacle and mask(obstacle)}

@@ -1,13 +1,13 @@
 """The policy in force: every rule, where it comes from, and whether it does anything."""
 
 from permlint.checks.engine import run_checks
-from permlint.checks.inert import INERT
 from permlint.checks.registry import builtin_checks
+from permlint.checks.rules.inert import INERT
 from permlint.explain.answer import Answer, Explainer
 from permlint.model.place import Place
 from permlint.model.rule import KINDS
-from permlint.report.locate import shown_path
-from permlint.settings.project import Project
+from permlint.sources.locate import shown_path
+from permlint.sources.project import Project
 
 _STATES = {
     "redundant-rule": "redundant",

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from permlint.explain.answer import Answer
 from permlint.model.rule import KINDS
-from permlint.phrases import count, quoted
+from permlint.phrases import OUTCOMES, count, quoted, shorten
 from permlint.report.terminal import cells, columns, paint, printable, wrap
-from permlint.report.wording import OUTCOMES, shorten
 
 _COLOURS = {"allow": "green", "prompt": "yellow", "ask": "yellow", "deny": "red"}
 _LONGEST_CALL = 200

@@ -158,7 +158,7 @@ class Knowledge:
         return (Way(None, (Entry(program, form),)),) if form else ()
 
     def _entries_for(self, content: str) -> tuple[Entry, ...]:
-        """The command that a policy's pattern names, as entries of its own program. None if it is mere text."""
+        """The command that a pattern names, as entries of its own program; none if it is mere text."""
         name = self.commands.name_of(command_pattern(content).language.prefix.partition(" ")[0])
         entries = [entry for way in self.guarded_by(content) for entry in way.entries]
         own = [

@@ -57,6 +57,7 @@ class Form(NamedTuple):
     depth: int = 0  # how many of `words` are the subcommand
     inner: str = ""  # for a wrapper, a sample of the command that it runs; in quotes for a shell's text
     ecosystem: str = ""  # for a wrapper that runs only packages, their kind
+    letters: str = ""  # if given, the only other short flags that can be joined to its own
     is_closed: bool = False  # nothing may be added to it
 
     @property
@@ -78,9 +79,12 @@ class Form(NamedTuple):
 
     @property
     def detail(self) -> float:
-        """How much of a command it fixes. A word with a wildcard counts half, and a bare wildcard not at all."""
-        weights = (1 if word.is_literal else 0 if FRESH in word.patterns else 0.5 for word in self.words)
-        return sum(weights) + len(self.flags)
+        """How much of a command it fixes. Words behind the subcommand count less."""
+        later = (
+            0.75 if word.is_literal else 0.5 * (FRESH not in word.patterns)
+            for word in self.words[self.depth :]
+        )
+        return self.depth + sum(later) + len(self.flags)
 
     def shares_subcommand(self, other: Form) -> bool:
         """Whether a command could have both, as far as their `words` go."""
@@ -102,11 +106,15 @@ def with_file(form: Form, file: Word) -> Form:
         lead, is_file, _ = word.example.partition("FILE")
         if not is_file:
             return word
-        patterns = tuple(lead + pattern for pattern in file.patterns)
+        patterns = tuple(lead + pattern for pattern in file.patterns if not lead or pattern[0] != "~")
         return Word(
             patterns,
             lead + file.example,
-            lambda text: text.startswith(lead) and file.matches(text[len(lead) :]),
+            lambda text: (
+                text.startswith(lead)
+                and not (lead and text.startswith(lead + "~"))
+                and file.matches(text[len(lead) :])
+            ),
         )
 
     flags = tuple(flag._replace(value=flag.value and filled(flag.value)) for flag in form.flags)
@@ -120,11 +128,13 @@ def parse_form(text: str) -> Form:
     flags: list[Flag] = []
     extras: list[tuple[int, Flag]] = []
     operands: list[Word] = []
-    flags_at, inner, ecosystem = 0, "", ""
+    flags_at, inner, ecosystem, letters = 0, "", "", ""
     for token in tokens:
         fixed, _, sample = token.removesuffix(">").partition("<")
         if fixed.startswith("...") and sample:
             inner, ecosystem = sample, fixed.removeprefix("...")
+        elif token.startswith("(-["):
+            letters = token[3:-2]
         elif token.startswith("(-"):
             extras.append((len(words), parse_flag(token[1:-1])))
         elif is_flag(token):
@@ -136,7 +146,7 @@ def parse_form(text: str) -> Form:
             words.append(_word(token))
     depth = len(list(takewhile(lambda word: word.is_literal and word.example[0].isalpha(), words)))
     parts = (tuple(words), tuple(flags), tuple(operands), flags_at, tuple(extras), depth, inner, ecosystem)
-    return Form(tuple(program.split("|")), *parts)
+    return Form(tuple(program.split("|")), *parts, letters)
 
 
 def parse_flag(text: str) -> Flag:

@@ -39,7 +39,7 @@ def offers_of(progress: Progress) -> Iterator[Offer]:
         yield INVENTED, "-" + FRESH
     if progress.lacks and (is_past or program.flags_anywhere):
         is_due = seen.words == len(form.words) and seen.operands in (form.flags_at, len(form.operands))
-        for cost, text in _flags(progress.lacks, extras, program.style):
+        for cost, text in _flags(progress.lacks, extras, program.style, form.letters):
             yield cost + (0 if is_due else 1 if is_past else 3), text
 
 
@@ -59,15 +59,15 @@ def _operands(progress: Progress) -> Iterator[Offer]:
         yield GENERIC, FRESH
 
 
-def _flags(flags: Sequence[Flag], extras: Sequence[Flag], style: str) -> Iterator[Offer]:
+def _flags(flags: Sequence[Flag], extras: Sequence[Flag], style: str, others: str) -> Iterator[Offer]:
     for rank, flag in enumerate(flags):
         for cost, name in _names(flag, style):
-            yield cost + (0.1 if len(flags) > 1 else 0) + rank / 2, name
+            yield cost + (0.5 if len(flags) > 1 else 0) + rank / 2, name
             glue = "=" if len(name) > 2 or style != "posix" else ""
             if flag.value and FRESH not in name and style != "words":
                 yield from ((cost + more + 1.5, name + glue + text) for more, text in _values(flag.value))
     if style == "posix":
-        yield from _clusters(flags, extras)
+        yield from _clusters(flags, extras, others)
 
 
 def _names(flag: Flag, style: str) -> Iterator[Offer]:
@@ -83,8 +83,8 @@ def _names(flag: Flag, style: str) -> Iterator[Offer]:
             yield from [(INVENTED, f"-{key}={FRESH}")] * (style == "go")
 
 
-def _clusters(flags: Sequence[Flag], extras: Sequence[Flag]) -> Iterator[Offer]:
-    """Short flags joined with each other, with the extras, and with any letters at all."""
+def _clusters(flags: Sequence[Flag], extras: Sequence[Flag], others: str) -> Iterator[Offer]:
+    """Short flags joined with each other, with the extras, and with the `others` or else any letters."""
     letters = [key[1] for flag in flags[:_MOST_JOINED] for key in flag.keys if len(key) == 2]
     firsts = [key[1] for flag in flags[:_MOST_JOINED] for key in flag.keys[:1] if len(key) == 2]
     valued = {key[1] for flag in flags if flag.value for key in flag.keys}
@@ -93,7 +93,9 @@ def _clusters(flags: Sequence[Flag], extras: Sequence[Flag]) -> Iterator[Offer]:
             if not valued.isdisjoint(joined[:-1]):
                 continue
             text = "".join(joined)
-            yield INVENTED, "-" + FRESH.join(("", *joined, ""))
+            leads = ["", *(letter + FRESH for letter in others)] if others else [FRESH]
+            yield from ((INVENTED, f"-{lead}{FRESH.join(joined)}{FRESH}") for lead in leads)
+            yield from ((3, f"-{letter}{text}") for letter in others)
             yield from [(INVENTED, f"-{FRESH}{FRESH.join(joined)}")] * (joined[-1] in valued)
             if size > 1:
                 yield 0 if list(joined) == firsts else 0.4 + (set(joined) != set(firsts)) / 2, "-" + text

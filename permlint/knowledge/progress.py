@@ -91,7 +91,7 @@ class Progress:
             if entry.form.is_closed and not is_option and not self._met_by(key, value or UNFINISHED):
                 return None
             if value is None and (flag is None or flag.value):
-                pending = flag or _UNKNOWN
+                pending = flag._replace(names=("-",)) if flag and is_option else flag or _UNKNOWN
             if not is_option and (value is not None or not (flag and flag.value)):
                 met |= self._met_by(key, value or "")
         return seen._replace(met=met, pending=pending)

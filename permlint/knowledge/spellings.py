@@ -50,15 +50,6 @@ class Position(NamedTuple):
         is_ready = self.stage == "wrapper" and self.progress is not None and self.progress.is_ready
         return is_ready or self.stage == "wrappers"
 
-    @property
-    def unfinished(self) -> float:
-        """The cost of ending a command here."""
-        progress = self.progress
-        if progress is None or self.stage == "done":
-            return 0
-        lacks_operand = progress.seen.operands < len(progress.entry.form.operands)
-        return 4 * progress.awaits_value + 1.5 * (lacks_operand or progress.is_ready)
-
 
 START = Position("program")
 
@@ -74,13 +65,13 @@ class Spellings:
         invents: bool = True,
         is_local: bool = False,
     ) -> None:
-        """`targets` gives a program's entries that count, and `programs` names all that have any, now or later.
+        """`targets` gives a program's entries that count, and `programs` names all that have any.
 
         Unless it is `wrapped`, it knows no wrapper. Unless it `invents`, it offers only flags in `rules/`.
         If it `is_local`, it leaves out the wrappers that run their command on another machine.
         """
         self.commands, self._programs, self.targets = commands, programs, targets
-        self.names = None if callable(programs) else frozenset(programs)
+        self.names = None if callable(programs) else tuple(programs)
         self.is_wrapped, self._invents, self._is_local = wrapped, invents, is_local
         self._steps: dict[tuple[Position, str], tuple[Position, ...]] = {}
         self._offers: dict[tuple[Position, bool], list[Offer]] = {}
@@ -185,6 +176,16 @@ class Spellings:
             counts = self.is_wrapped and at.stage != "wrappers" and not (self._is_local and program.is_remote)
             wrappers = program.wrappers if counts else ()
             yield from (Position("wrapper", one.start, shell=at.shell) for one in wrappers)
+
+    def cost_of_ending(self, at: Position) -> float:
+        """A believable command has its sample operands, and one of the forms that are listed first."""
+        progress = at.progress
+        if progress is None or at.stage == "done":
+            return 0
+        entry = progress.entry
+        lacks_operand = progress.seen.operands < len(entry.form.operands)
+        is_first = self.targets(entry.program)[0] is entry
+        return 4 * progress.awaits_value + 1.5 * (lacks_operand or progress.is_ready) + 0.9 * (not is_first)
 
     def offers(self, at: Position, wanted: str, thorough: bool) -> Iterable[Offer]:
         """The words to try next, which will have to match `wanted`. If `thorough`, each wrapper by name."""

@@ -48,6 +48,15 @@ def without_common_folder(languages: Sequence[Language]) -> Sequence[Language]:
     return [_under("/", one.paths) for one in paths]
 
 
+def without_common_exemptions(languages: Sequence[Language]) -> Sequence[Language] | None:
+    """The entries that patterns name, if the same `!` rules follow each. A cover of those is one of these."""
+    trees = [one.paths for one in languages if isinstance(one, Under) and one.folder == "/"]
+    parts = [tree.parts for tree in trees if isinstance(tree, Subtree) and len(tree.parts) > 1]
+    if len(parts) < len(languages) or any(own[1] is not parts[0][1] for own in parts):
+        return None
+    return [_under("/", own[0]) for own in parts]
+
+
 @lru_cache(maxsize=1 << 15)
 def _under(folder: str, paths: Language) -> Under:
     return Under(folder, paths)
@@ -57,10 +66,17 @@ def _under(folder: str, paths: Language) -> Under:
 def _subtree(content: str, allows: bool, exemptions: tuple[str, ...]) -> tuple[Anchor, Subtree]:
     anchor, glob = path_pattern(content)
     if anchor != "relative":
-        return anchor, Subtree(_entries("/" + glob, allows), [])
-    return anchor, Subtree(_entries(glob, allows), [_entries(exempt, allows) for exempt in exemptions])
+        return anchor, Subtree(_entries("/" + glob, allows), None)
+    return anchor, Subtree(_entries(glob, allows), _any_entry(exemptions, allows) if exemptions else None)
 
 
+@lru_cache(maxsize=1 << 8)
+def _any_entry(globs: tuple[str, ...], allows: bool) -> Tokens:
+    """One automaton for all the exemptions, which the rules before them share."""
+    return Tokens([token for glob in globs for token in _entries(glob, allows).tokens][:-1])
+
+
+@lru_cache(maxsize=1 << 12)
 def _entries(glob: str, allows: bool) -> Tokens:
     """The files and folders that a pattern names itself. A folder is followed by its slash."""
     glob = re.sub("//+", "/", glob.lower() if glob.endswith("\\ ") else glob.lower().rstrip(" "))
@@ -109,8 +125,8 @@ def _example(token: Token) -> str:
 class Subtree(Language):
     """Named entries and all that lies below them. As in gitignore, nothing below a match can be exempted."""
 
-    def __init__(self, named: Tokens, exempt: Sequence[Tokens]) -> None:
-        self.parts = [named, *exempt]
+    def __init__(self, named: Tokens, exempt: Tokens | None) -> None:
+        self.parts = [named, exempt] if exempt else [named]
         self.prefix, self.needle = named.prefix, named.needle
         self.start = tuple(part.start for part in self.parts)
         self.matches = lru_cache(maxsize=64)(self.matches)  # type: ignore[method-assign]

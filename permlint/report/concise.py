@@ -8,6 +8,7 @@ from permlint.report.wording import failure_text, summary_line
 def render(report: Report, colour: bool) -> str:
     lines = [_line(result, colour) for result in report.results]
     lines += (paint(printable(failure_text(failure)), "error", colour) for failure in report.failures)
+    lines += [printable(report.caveat)] * bool(report.caveat)
     return "\n".join([*lines, summary_line(report), ""])
 
 

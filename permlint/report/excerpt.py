@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from permlint.report.result import Location
 from permlint.report.terminal import cells, paint, printable, wrap
+from permlint.sources.locate import Location
 
 _CUT = "..."
 _LEAD = 12  # columns kept before the span when the start of a line is cut

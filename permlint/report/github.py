@@ -1,9 +1,10 @@
 """`--format github`: workflow commands, which GitHub shows as annotations."""
 
+from permlint.phrases import shorten
 from permlint.report.identity import RepositoryPaths
 from permlint.report.result import Report, Result
 from permlint.report.terminal import printable
-from permlint.report.wording import failure_text, shorten, summary_line, witness_text
+from permlint.report.wording import failure_text, summary_line, witness_text
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 _LONGEST_LINE = 600  # GitHub cuts a message at 4,096 characters, and the help comes last

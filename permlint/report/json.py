@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from permlint.report.result import Location, Report, Result
+from permlint.report.result import Report, Result
+from permlint.sources.locate import Location
 
 
 def dump(value: Any, indent: int | None = None) -> str:
@@ -14,7 +15,8 @@ def dump(value: Any, indent: int | None = None) -> str:
 def render(report: Report) -> str:
     findings = ",".join(f"\n  {dump(_finding(result))}" for result in report.results)
     failures = f' "failures": {dump([each._asdict() for each in report.failures])},\n' * bool(report.failures)
-    return f'{{"findings": [{findings}],\n{failures} "summary": {dump(report.summary)}}}\n'
+    caveat = f' "caveat": {dump(report.caveat)},\n' * bool(report.caveat)
+    return f'{{"findings": [{findings}],\n{failures}{caveat} "summary": {dump(report.summary)}}}\n'
 
 
 def _finding(result: Result) -> dict[str, Any]:

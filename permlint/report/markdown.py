@@ -1,14 +1,17 @@
 """`--format markdown`: a table for step summaries and comments."""
 
 from permlint.report.markup import code, prose, table
-from permlint.report.result import Location, Report, Result
+from permlint.report.result import Report, Result
 from permlint.report.wording import failure_text, summary_line, witness_text
+from permlint.sources.locate import Location
 
 _MOST_RELATED = 3
 
 
 def render(report: Report) -> str:
     summary = f"{summary_line(report)}.\n"
+    if report.caveat:
+        summary += f"\n{prose(report.caveat)}.\n"
     if report.failures:
         summary += "\n" + "".join(f"- {prose(failure_text(failure))}\n" for failure in report.failures)
     return f"{summary}\n{findings_table(report.results)}" if report.results else summary

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from permlint.phrases import count
+from permlint.phrases import count, shorten
 from permlint.report.terminal import printable
-from permlint.report.wording import shorten
 
 _LONGEST = 1000
 # Quoted text may hold backticks itself, so only those at the edges of words count.

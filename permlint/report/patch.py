@@ -4,8 +4,8 @@ import re
 lazy import difflib
 
 from permlint.knowledge.secrets import mask
-from permlint.report.locate import shown_path
 from permlint.report.terminal import printable
+from permlint.sources.locate import shown_path
 
 
 def unified_diff(path: str, before: str, after: str) -> str:

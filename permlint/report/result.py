@@ -2,27 +2,13 @@
 
 from typing import Any, Literal, NamedTuple
 
-
-class Location(NamedTuple):
-    """Lines and columns count from 1, in code points; the end column is exclusive."""
-
-    path: str  # as the user would type it, with forward slashes
-    line: int
-    column: int
-    end_line: int
-    end_column: int
-    message: str
-    excerpt: str  # the masked source line, or the stretch of a long one around the span
-    underline: tuple[int, int]  # offsets of the span in the excerpt
-
-    @property
-    def position(self) -> str:
-        return f"{self.path}:{self.line}:{self.column}"
+from permlint.levels import Level
+from permlint.sources.locate import Location
 
 
 class Result(NamedTuple):
     check: str
-    severity: Literal["error", "warning", "note"]
+    severity: Level
     message: str
     help: str
     location: Location
@@ -54,3 +40,4 @@ class Report(NamedTuple):
     summary: dict[str, int]  # files, error, warning, note; notes are counted even when not listed
     checks: dict[str, CheckDoc]  # at least every check that has a result
     failures: tuple[Failure, ...] = ()
+    caveat: str = ""  # what a policy that was judged cannot speak for

@@ -7,11 +7,13 @@ from urllib.parse import quote
 lazy from pathlib import Path
 
 from permlint import __version__
+from permlint.phrases import shorten
 from permlint.report.identity import RepositoryPaths, fingerprints
 from permlint.report.json import dump
-from permlint.report.result import CheckDoc, Failure, Location, Report, Result
+from permlint.report.result import CheckDoc, Failure, Report, Result
 from permlint.report.terminal import printable
-from permlint.report.wording import failure_text, shorten, witness_text
+from permlint.report.wording import failure_text, witness_text
+from permlint.sources.locate import Location
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _MOST_RESULTS = 25_000

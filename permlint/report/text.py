@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from permlint.phrases import shorten
 from permlint.report.excerpt import Frame, excerpts
-from permlint.report.result import Location, Report, Result
+from permlint.report.result import Report, Result
 from permlint.report.terminal import columns, paint, printable, wrap
-from permlint.report.wording import failure_text, fix_text, shorten, summary_line, witness_text
+from permlint.report.wording import failure_text, fix_text, summary_line, witness_text
+from permlint.sources.locate import Location
 
 _IN_FULL = 3  # a group of up to this many findings is not folded
 _IN_BRIEF = {"error": 25, "warning": 8, "note": 4}  # repeats that get more than their line number
@@ -25,6 +27,7 @@ def render(report: Report, colour: bool) -> str:
     lines = [line for group in groups.values() for line in _group(group, frame)]
     for failure in report.failures:
         lines += (paint(line, "error", colour) for line in wrap(failure_text(failure), frame.width, "", "  "))
+    lines += wrap(shorten(report.caveat, _LONGEST) + ".", frame.width) if report.caveat else ()
     lines += (paint(line, "bold", colour) for line in wrap(summary_line(report), columns()))
     return "\n".join([*lines, ""])
 

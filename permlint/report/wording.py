@@ -4,14 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from permlint.phrases import count
+from permlint.phrases import OUTCOMES, count
 from permlint.report.result import Failure, Report
-
-OUTCOMES = {"allow": "runs without asking", "prompt": "asks first", "deny": "is denied"}
-
-
-def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
 def call_text(tool: str, tool_input: Mapping[str, Any]) -> str:

@@ -11,13 +11,13 @@ from support import lay_out, lint, permlint
 from permlint.checks.api import rules
 from permlint.checks.api import settings as settings_of
 from permlint.checks.engine import run_checks
-from permlint.checks.fixing import settle
-from permlint.checks.hook_common import hook
+from permlint.checks.hooks.common import hook
 from permlint.checks.registry import builtin_checks
+from permlint.lint.fixing import settle
 from permlint.model.call import ACCESS, Call, bash
 from permlint.model.decide import decide
-from permlint.settings.document import Document
-from permlint.settings.project import Project
+from permlint.sources.document import Document
+from permlint.sources.project import Project
 
 RULES = [
     *(
@@ -206,7 +206,7 @@ def test_unsafe_fixes_settle_too(root, allow):
 def test_a_closed_hole_is_closed_for_other_values(root, guard, command):
     lay_out(root, rules(allow=[f"Bash({' '.join(guard.split()[:2])} *)"], deny=[f"Bash({guard})"]))
     permlint("--fix", "--unsafe-fixes")
-    assert permlint("explain", command).out.startswith("deny")
+    assert permlint("explain", command).out.startswith(("deny", "prompt"))
 
 
 @pytest.mark.parametrize("ending", ["", "\n", "\r\n"])

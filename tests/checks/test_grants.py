@@ -94,4 +94,4 @@ def test_a_longer_name_is_shown(tmp_path):
 
 def test_an_early_wildcard_has_a_believable_witness(tmp_path):
     [found] = lint(tmp_path, rules(allow=["Bash(git * main)"]), "early-wildcard")
-    assert found["witness"]["tool_input"] == {"command": "git push --force origin main"}
+    assert found["witness"]["tool_input"] == {"command": "git -c core.fsmonitor=./script.sh status main"}

@@ -4,7 +4,7 @@ import os
 import pytest
 from support import lay_out, lint, permlint
 
-from permlint.checks.hook_common import hook
+from permlint.checks.hooks.common import hook
 
 SCRIPT = "#!/bin/sh\nexit 0\n"
 ALLOW = json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}})

@@ -3,7 +3,7 @@ import json
 import pytest
 from support import lay_out, lint, permlint
 
-from permlint.checks.hook_common import hook
+from permlint.checks.hooks.common import hook
 
 REFUSE = "echo no >&2; exit 2"
 

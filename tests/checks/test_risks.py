@@ -2,7 +2,7 @@ import pytest
 from support import lint, permlint
 
 from permlint.checks.api import rules, settings
-from permlint.checks.hook_common import hook
+from permlint.checks.hooks.common import hook
 
 # Assembled here, so that no scanner takes this file for a leak.
 SECRET = "".join(f"{letter}{number}{letter.upper()}" for number, letter in enumerate("qwzkvjhbnm"))

@@ -25,7 +25,11 @@ HARMLESS = {
     "redundant deny": (rules(deny=["Bash(aws *)", "Bash(aws s3 *)"]), rules(deny=["Bash(aws *)"])),
     "dead allow": (rules(deny=["Bash(aws *)"]), rules(deny=["Bash(aws *)"], allow=["Bash(aws s3 ls)"])),
     "dead ask": (rules(deny=["Bash(aws *)"], ask=["Bash(aws s3 *)"]), rules(deny=["Bash(aws *)"])),
-    "ask of what prompts anyway": (rules(ask=["Bash(terraform apply *)"]), rules()),
+    "read-only already": (
+        rules(),
+        rules(allow=["Bash(git status)", "Bash(pwd)", "Bash(ls *)", "Bash(cat *)"]),
+    ),
+    "never run by a wildcard": (rules(), rules(allow=["Bash(cd * && make *)"])),
     "inert denies": (rules(deny=["Write(.env)", "bash(rm *)", "Bash(sudo :*)", "Read($HOME/a)"]), rules()),
     "whole server": (rules(allow=["mcp__db"]), rules(allow=["mcp__db__*", "mcp__db__query"])),
     "domain": (rules(allow=["WebFetch(domain:A.com)"]), rules(allow=["WebFetch(domain:a.com)"])),
@@ -106,10 +110,20 @@ WIDENINGS = {
         rules(allow=["Bash(/opt/bin/deploy *)"]),
         ("/opt/bin/deploy prod", "prompt", "allow"),
     ),
-    "allow of a read-only command": (
+    "lost ask of what still prompts": (
+        rules(ask=["Bash(terraform apply *)"]),
         rules(),
-        rules(allow=["Bash(git status)"]),
-        ("CI=1 git status", "prompt", "allow"),
+        ("terraform apply", "prompt", "prompt"),
+    ),
+    "operand in another working directory": (
+        rules(additionalDirectories=["/srv/data"]),
+        rules(additionalDirectories=["/srv/data"], allow=["Bash(rm /srv/*)"]),
+        ("rm /srv/data/example", "prompt", "allow"),
+    ),
+    "another tool that takes a command": (
+        rules(),
+        rules(allow=["Monitor"]),
+        ("Monitor(./script.sh)", "prompt", "allow"),
     ),
     "regex in quotes": (
         rules(),
@@ -138,8 +152,10 @@ WIDENINGS = {
 def test_a_widening_has_a_witness_and_its_reverse_narrows(root, name):
     base, head, (call, before, after) = WIDENINGS[name]
     forward, back = changes(root, base, head), changes(root, head, base)
-    assert (shifts(forward["widened"]), forward["narrowed"]) == ([(call, before, after)], [])
-    assert (shifts(back["narrowed"]), back["widened"]) == ([(call, after, before)], [])
+    assert shifts(forward["widened"]) == [(call, before, after)]
+    assert shifts(back["narrowed"]) == [(call, after, before)]
+    # A new ask that lifts a deny also holds back its own command.
+    assert all(old == new for _, old, new in shifts(forward["narrowed"] + back["widened"]))
 
 
 @pytest.mark.parametrize(
@@ -216,9 +232,9 @@ def test_what_cannot_be_compared_is_undecided_and_fails(root):
 
 
 def test_patterns_past_the_budget_are_undecided(root):
-    allow, ask = ("Bash(x *" + "*".join(letters) + "*y)" for letters in ("abcdefghijkl", "mnopqrstuvwz"))
-    found = changes(root, rules(allow=[allow], ask=[ask]), rules(allow=[allow]))
-    assert [change["edit"] for change in found["undecided"]] == [f"removed the ask rule `{ask}`"]
+    old, new = ("Read(/*a" + "?" * 24 + end for end in ("?)", "[a-z])"))
+    found = changes(root, rules(deny=[new]), rules(deny=[old]))
+    assert [change["edit"] for change in found["undecided"]] == [f"removed the deny rule `{new}`"]
 
 
 @pytest.mark.parametrize(

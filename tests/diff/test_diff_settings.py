@@ -27,7 +27,11 @@ def between(root, base, head):
     ("base", "head", "named"),
     [
         ({}, permissions(defaultMode="acceptEdits"), "acceptEdits"),
-        (permissions(defaultMode="plan"), {}, "plan"),
+        (
+            permissions(defaultMode="plan", disableAutoMode="disable"),
+            permissions(disableAutoMode="disable"),
+            "plan",
+        ),
         (permissions(defaultMode="dontAsk"), {}, "dontAsk"),
         (permissions(disableBypassPermissionsMode="disable"), {}, "disableBypassPermissionsMode"),
         ({}, permissions(additionalDirectories=["../shared"]), "../shared"),
@@ -134,7 +138,7 @@ def skill(tools, text="Deploy."):
 def test_a_skills_allowed_tools_widen(root):
     [change] = changes(root, skill("Bash(make)"), skill("Bash(make), Bash(python3 *)"))["widened"]
     assert (change["risk"], change["line"]) == ("critical", 3)
-    assert change["edit"] == "added `Bash(python3 *)` in `allowed-tools`"
+    assert change["edit"] == "added `Bash(python3 *)` in the skill `deploy`"
 
 
 def test_a_skill_grants_nothing_by_its_text_or_against_a_deny(root):
@@ -147,4 +151,33 @@ def test_an_ask_that_held_back_only_a_skill_widens_by_going(root):
     granting = skill("Bash(make *)")
     base = {**granting, SETTINGS: permissions(ask=["Bash(make deploy)"])}
     [change] = changes(root, base, {**granting, SETTINGS: {}})["widened"]
-    assert change["effect"].endswith("`make deploy` goes from prompt to allow")
+    assert change["witness"]["tool_input"] == {"command": "make deploy"}
+
+
+def agent(*lines):
+    return {SETTINGS: {}, ".claude/agents/a.md": "\n".join(["---", "name: a", *lines, "---", ""])}
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "named"),
+    [
+        (agent(), agent("permissionMode: acceptEdits"), "acceptEdits"),
+        ({SETTINGS: {}}, agent("permissionMode: acceptEdits"), "acceptEdits"),
+        (agent("tools: Read"), agent("tools: Read, Bash"), "more tools"),
+        (agent("tools: Read"), agent(), "more tools"),
+        (agent("disallowedTools: Write"), agent(), "more tools"),
+        ({SETTINGS: {}}, {SETTINGS: permissions(defaultMode="plan")}, "plan"),
+    ],
+)
+def test_a_context_that_may_do_more_widens(root, base, head, named):
+    [change] = changes(root, base, head)["widened"]
+    assert named in change["edit"]
+
+
+def test_a_grant_that_is_renamed_or_moves_to_a_narrower_context_does_not_widen(root):
+    granting = skill("Bash(make *)")
+    renamed = {name.replace("deploy", "ship"): text for name, text in granting.items()}
+    assert changes(root, granting, renamed) == NO_CHANGE
+    assert changes(root, {SETTINGS: {}}, agent("tools: Read, Bash")) == NO_CHANGE
+    found = changes(root, {SETTINGS: permissions(allow=["Bash(make *)"])}, {**granting, SETTINGS: {}})
+    assert (found["widened"], len(found["narrowed"])) == ([], 1)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import lay_out, permlint
 
-from permlint.explain.remedy import remedy_for
+from permlint.explain.allowance import allowance_for
 from permlint.model.call import bash
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
@@ -164,7 +164,7 @@ def test_why_no_rule_can(root, call, why):
 def test_a_remedy_works_and_allows_no_other_program(words):
     permissions, call = Permissions([], Site("/p", "/h")), bash(" ".join(words))
     decision = decide(permissions, call)
-    if decision.verdict == "prompt" and (rules := remedy_for(permissions, call, decision).rules):
+    if decision.verdict == "prompt" and (rules := allowance_for(permissions, call, decision).rules):
         widened = permissions.with_rules(parse_rule(text, "allow") for text in rules)
         assert decide(widened, call).verdict == "allow"
         assert {decide(widened, bash(other)).verdict for other in ("rm x", "make install")} == {"prompt"}

@@ -6,7 +6,6 @@ import pytest
 from permlint import data
 from permlint.knowledge.base import FILES, SCHEMA, Knowledge, builtin_knowledge
 from permlint.knowledge.forms import parse_form
-from permlint.model.command_pattern import command_pattern
 
 KNOWLEDGE = builtin_knowledge()
 COMMANDS = [
@@ -30,19 +29,16 @@ def test_a_command_has_its_effect(effect, line):
         if effect.endswith("harmless"):
             assert KNOWLEDGE.effects(example) == (), example
         elif form.inner:
-            head = example.removesuffix(form.inner)
-            assert effect in [risk.effect for risk in KNOWLEDGE.risks(head + "*")], example
+            assert effect in KNOWLEDGE.risks(example.removesuffix(form.inner) + "*"), example
         else:
             assert effect in KNOWLEDGE.effects(example), example
 
 
 @pytest.mark.parametrize("operation", KNOWLEDGE.operations)
-def test_every_spelling_does_its_operation_and_is_caught_by_its_guard(operation):
-    effect = KNOWLEDGE.operations[operation].get("effect")
-    for way in KNOWLEDGE.ways(operation):
-        for spelling in way.spellings:
-            assert command_pattern(spelling.guard).language.matches(spelling.command)
-            assert effect is None or KNOWLEDGE.effects(spelling.command), spelling.command
+def test_each_example_does_its_operation(operation):
+    entries = KNOWLEDGE.entries_of(operation)
+    spellings = KNOWLEDGE.spellings(entries)
+    assert [entry.form.example for entry in entries if not spellings.has(entry.form.example)] == []
 
 
 @pytest.mark.parametrize(
@@ -71,4 +67,5 @@ def test_a_team_adds_commands_and_spellings():
     }
     knowledge = Knowledge([own])
     assert knowledge.effects("dbctl wipe staging") == ("loses-work",)
-    assert {"gt submit --force", "git push origin +main"} <= set(knowledge.spellings("force-push"))
+    spellings = knowledge.spellings(knowledge.entries_of("force-push"))
+    assert all(map(spellings.has, ["gt submit --force", "git push origin +main"]))

@@ -10,8 +10,8 @@ from permlint.model.call import Call, bash
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
 from permlint.model.place import Site
-from permlint.settings.document import Document
-from permlint.settings.merge import merge
+from permlint.sources.document import Document
+from permlint.sources.merge import merge
 
 SITE = Site("/home/alice/project", "/home/alice")
 RECORDINGS = sorted(Path(__file__).parent.glob("*.jsonl"))

@@ -5,7 +5,7 @@ import json
 import pytest
 from support import in_effect, lay_out, lint, permlint
 
-from permlint.settings.document import Document
+from permlint.sources.document import Document
 
 NAMES = ["extraKnownMarketplaces", "additionalMarketplaces"]
 MARKET = {"m": {"source": {"source": "github", "repo": "acme/plugins"}}}

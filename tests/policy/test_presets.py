@@ -6,10 +6,10 @@ import pytest
 from ruamel.yaml import YAML
 from support import REPOSITORY, lay_out, permlint
 
+from permlint.config.loader import preset_names
 from permlint.explain.calls import typed_call
 from permlint.model.decide import decide
-from permlint.policy.loader import preset_names
-from permlint.settings.discover import project_at
+from permlint.sources.discover import project_at
 
 PROMISES = YAML(typ="safe").load(REPOSITORY / "tests/policy/promises.yaml")
 pytestmark = pytest.mark.parametrize("name", preset_names())

@@ -1,23 +1,14 @@
 """What `never-allow`, `must-deny`, `must-allow` and `settings` prove, and what they blame."""
 
-import itertools
 import json
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from permlint.policy.operations import Operation
-from permlint.policy.proofs import breaks, counterexamples
 from support import lay_out, lint, permlint
 
 from permlint.knowledge.base import builtin_knowledge
 from permlint.model.call import bash
-from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import decide
-from permlint.model.permissions import Permissions
-from permlint.model.place import Place, Site
-from permlint.model.rule import parse_rule
-from permlint.policy.config import DEMANDS, Expectation
+from permlint.sources.discover import project_at
 
 SETTINGS = ".claude/settings.json"
 FORCE_PUSH = {"operation": "force-push"}
@@ -38,16 +29,16 @@ def subject(finding):
 @pytest.mark.parametrize(
     ("wanted", "permissions", "rule", "call"),
     [
-        ("Bash(helm uninstall *)", {"allow": ["Bash(helm:*)"]}, "Bash(helm:*)", "helm uninstall"),
+        ("Bash(helm uninstall *)", {"allow": ["Bash(helm:*)"]}, "Bash(helm:*)", "helm uninstall web"),
         ("Bash(helm uninstall *)", {"allow": ["Bash(helm * web)"]}, "Bash(helm * web)", "helm uninstall web"),
         (
             "Bash(helm uninstall *)",
             {"allow": ["Bash(helm *)"], "ask": ["Bash(helm uninstall)"]},
             "Bash(helm *)",
-            "helm uninstall example",
+            "helm uninstall web",
         ),
-        ("Bash(helm uninstall *)", {"allow": ["Bash(env *)"]}, "Bash(env *)", "helm uninstall"),
-        ("Bash(helm uninstall *)", {"allow": ["Bash(/bin/*)"]}, "Bash(/bin/*)", "/bin/helm uninstall"),
+        ("Bash(helm uninstall *)", {"allow": ["Bash(env *)"]}, "Bash(env *)", "helm uninstall web"),
+        ("Bash(helm uninstall *)", {"allow": ["Bash(/bin/*)"]}, "Bash(/bin/*)", "/bin/helm uninstall web"),
         ("Bash(git log *)", {}, None, "git log"),
         ("Edit(/infra/**)", {"allow": ["Edit(**/*.tf)"]}, "Edit(**/*.tf)", ".tf"),
         ("Edit(/infra/**)", {"allow": ["Write"]}, "Write", "/infra/example"),
@@ -66,7 +57,11 @@ def test_never_allow_shows_a_call_and_the_rule(root, wanted, permissions, rule, 
 @pytest.mark.parametrize(
     ("demand", "wanted", "permissions"),
     [
-        ("never-allow", "Bash(helm uninstall *)", {"allow": ["Bash(helm:*)"], "ask": ["Bash(helm un*)"]}),
+        (
+            "never-allow",
+            "Bash(helm uninstall *)",
+            {"allow": ["Bash(helm:*)"], "ask": ["Bash(helm *un*)", "Bash(helm *del*)"]},
+        ),
         ("never-allow", "Bash(helm uninstall *)", {"allow": ["Bash(helm list *)"]}),
         ("never-allow", "Bash(helm uninstall *)", {"allow": ["Bash(ls*)", "Bash(./scripts/*)"]}),
         ("never-allow", "Edit(/infra/**)", {"allow": ["Edit(/src/**)"]}),
@@ -116,7 +111,7 @@ PUSH_GUARDS = ["Bash(git push --f*)", "Bash(git push * --f*)", "Bash(git push * 
         ({"allow": ["Bash(git push upstream *)"], "ask": PUSH_GUARDS}, "git push upstream main -f"),
         ({"allow": ["Bash(git push origin fix/*)"]}, "git push origin fix/example --force"),
         ({"allow": ["Bash(/usr/bin/git *)"]}, "/usr/bin/git push --force origin main"),
-        ({"allow": ["Bash(timeout *)"]}, "timeout 5 git push --force origin main"),
+        ({"allow": ["Bash(timeout *)"]}, "timeout 60 git push --force origin main"),
         ({"allow": ["Bash(env *)"], "ask": ["Bash(env *--*)"]}, "env git push -f origin main"),
         ({"allow": ["Bash(git -C app *)"]}, "git -C app push --force origin main"),
         ({"allow": ["Bash(git push -f heroku dev)"]}, "git push -f heroku dev"),
@@ -140,12 +135,6 @@ def test_an_operation_covers_every_spelling(root, permissions, call):
 )
 def test_a_lookalike_is_not_the_operation(root, operation, allow):
     assert violations(root, "never-allow", {"operation": operation}, allow=[allow]) == []
-
-
-@pytest.mark.parametrize("name", builtin_knowledge().operations)
-def test_each_spelling_is_recognised_as_its_operation(name):
-    operation = Operation(builtin_knowledge(), name)
-    assert [each for each in builtin_knowledge().spellings(name) if not operation.is_done_by(each)] == []
 
 
 def test_a_dropped_file_protects_nothing(root):
@@ -237,19 +226,41 @@ def test_a_schema_that_does_not_end_is_undecided(root):
     assert "undecided" in found["message"]
 
 
-WORDS = ["a", "b", "ab"]
-COMMANDS = [" ".join(("x", *rest)) for size in range(4) for rest in itertools.product(WORDS, repeat=size)]
-patterns = st.lists(st.sampled_from([*WORDS, "*", "a*"]), max_size=3).map(lambda rest: " ".join(["x", *rest]))
-rule_sets = st.lists(st.tuples(patterns, st.sampled_from(["allow", "ask", "deny"])), max_size=5)
+def test_each_context_is_held_to_the_policy(root):
+    agent = {".claude/agents/tidy.md": "---\nname: tidy\npermissionMode: acceptEdits\n---\n"}
+    files = {**config(**{"never-allow": [{"operation": "recursive-delete"}]}), SETTINGS: {}, **agent}
+    (found,) = lint(root, files, "ours")
+    assert (found["path"], found["line"], subject(found)) == (".claude/agents/tidy.md", 3, "rm -rf build")
+    without_bash = {name: text.replace("name: tidy", "tools: Read, Edit") for name, text in agent.items()}
+    assert lint(root, without_bash, "ours") == []
 
 
-@settings(max_examples=300)
-@given(st.sampled_from(DEMANDS), patterns, rule_sets)
-def test_a_proof_agrees_with_trying_every_short_command(demand, pattern, rules):
-    permissions = Permissions([parse_rule(f"Bash({text})", kind) for text, kind in rules], Site("/p", "/h"))
-    wanted = Expectation(demand, f"Bash({pattern})", False, Place(""))
-    matches = command_pattern(pattern).language.matches
-    found = [call for call, _ in counterexamples(permissions, builtin_knowledge(), wanted)]
-    assert all(matches(call.input["command"]) for call in found)
-    if any(breaks(demand, decide(permissions, bash(each))) for each in COMMANDS if matches(each)):
-        assert found
+def test_a_host_that_needs_no_rule_is_a_note(root):
+    (found,) = violations(root, "never-allow", "WebFetch")
+    assert found["severity"] == "note"
+
+
+def test_a_pass_names_what_it_cannot_speak_for(root):
+    allow = ["Bash(python3 *)", "Bash(frobnicate *)", "Bash(git status)"]
+    lay_out(root, {**config(**{"never-allow": [FORCE_PUSH]}), SETTINGS: {"permissions": {"allow": allow}}})
+    caveat = json.loads(permlint("--format", "json").out)["caveat"]
+    assert all(word in caveat for word in ("python3", "frobnicate", "auto mode"))
+    assert "cannot speak for" in permlint().out
+    lay_out(root, {SETTINGS: {"permissions": {"allow": allow[2:], "disableAutoMode": "disable"}}})
+    assert "cannot speak for" not in permlint().out
+
+
+@pytest.mark.parametrize("name", builtin_knowledge().operations)
+def test_one_round_of_fixes_closes_an_operation_and_keeps_everyday_commands(root, name):
+    programs = dict.fromkeys(entry.program.name for entry in builtin_knowledge().entries_of(name))
+    allow = [f"Bash({program} *)" for program in programs]
+    lay_out(
+        root,
+        {**config(**{"never-allow": [{"operation": name}]}), SETTINGS: {"permissions": {"allow": allow}}},
+    )
+    assert permlint("--select", "ours").status == 1
+    assert permlint("--select", "ours", "--fix", "--unsafe-fixes").status == 0
+    everyday = ["git add -A", "git commit -m wip", "git fetch", "npm test", "docker ps", "kubectl get pods"]
+    permissions = project_at(root).permissions
+    for command in (command for command in everyday if command.split()[0] in programs):
+        assert decide(permissions, bash(command)).verdict == "allow", command

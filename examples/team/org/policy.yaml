@@ -15,7 +15,8 @@ permissions:
   allow:
     - Bash(npm test *)
   ask:
-    - Bash(helm un*)
+    - Bash(helm *un*)
+    - Bash(helm *del*)
     - Bash(git push *)
   deny:
     - Read(.env)

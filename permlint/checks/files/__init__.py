@@ -1,0 +1,1 @@
+"""Checks on files, their keys and their values."""

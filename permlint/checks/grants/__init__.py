@@ -1,0 +1,1 @@
+"""Checks on what the settings let run unasked."""

@@ -1,0 +1,56 @@
+"""What the checks on hooks have in common."""
+
+import os
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from permlint.checks.api import Example, settings
+from permlint.checks.hooks.shell import only_refuses
+from permlint.folders import is_within
+from permlint.levels import Level
+from permlint.model.hooks import FACTS, Group, Handler, groups_in
+from permlint.sources.document import Document
+from permlint.sources.project import Project
+
+# The events on which a hook's answer can allow a call.
+DECIDING: list[str] = FACTS["deciding_events"]
+
+
+@lru_cache(maxsize=1)
+def groups_of(project: Project) -> list[Group]:
+    """The hook groups of every document: settings, frontmatter and a plugin's hooks alike."""
+    holders = [document for document in project.documents if "hooks" in document.value]
+    return [group for held in holders for group in groups_in(held.value["hooks"], held.place.child("hooks"))]
+
+
+def handlers_of(project: Project) -> list[Handler]:
+    return [handler for group in groups_of(project) for handler in group.handlers]
+
+
+def command_handlers(project: Project) -> list[Handler]:
+    return [
+        handler for handler in handlers_of(project) if handler.command and handler.text("type") == "command"
+    ]
+
+
+def in_plugin(project: Project, document: Document) -> bool:
+    is_own = is_within(document.path, os.path.join(project.root, ".claude"))
+    has_mark = not is_own and os.path.isdir(os.path.join(project.root, ".claude-plugin"))
+    return document.kind == "plugin-hooks" or has_mark
+
+
+def inert_level(event: str) -> Level:
+    """A hook that never runs is a missing guard on PreToolUse, and a missing convenience elsewhere."""
+    return "error" if event == "PreToolUse" else "warning"
+
+
+def safe_to_wake(handlers: Iterable[Handler]) -> bool:
+    """Whether making these handlers run is sure to allow no call, and to start no program that was idle."""
+    return all(map(only_refuses, handlers))
+
+
+def hook(command: str, event: str = "PreToolUse", matcher: str | None = "Bash", **fields: Any) -> Example:
+    """An example with one command hook."""
+    group = {} if matcher is None else {"matcher": matcher}
+    return settings(hooks={event: [{**group, "hooks": [{"type": "command", **fields, "command": command}]}]})

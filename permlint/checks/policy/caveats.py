@@ -1,0 +1,44 @@
+"""What a policy that holds cannot speak for."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from permlint.checks.grants.allows import bash_allows
+from permlint.phrases import count, listed
+from permlint.sources.project import Project
+
+type Caveat = tuple[str, str]  # its kind, and the rule that it comes from
+
+_KINDS = {
+    "code": "that can run any code",
+    "script": "for project scripts",
+    "unknown": "for programs that permlint does not know",
+}
+
+
+def caveats_of(project: Project) -> Iterator[Caveat]:
+    knowledge = project.knowledge
+    for rule in project.rules:
+        if rule.kind == "allow" and rule.tool in ("Bash", "Monitor", "PowerShell") and rule.is_whole_tool:
+            yield "code", rule.text
+    for rule, pattern in bash_allows(project):
+        start = pattern.language.prefix.strip()
+        effects = {*knowledge.risks(rule.content or ""), *(knowledge.effects(start) or ())}
+        if "runs-code" in effects or not start:
+            yield "code", rule.text
+        elif "runs-project-script" in effects:
+            yield "script", rule.text
+        elif any(layer.program is None for layer in knowledge.commands.layers(start.split())):
+            yield "unknown", rule.text
+    if project.permissions.with_mode("plan").classifies or project.permissions.mode == "auto":
+        yield "auto", ""
+
+
+def caveat_line(caveats: Mapping[Caveat, int]) -> str:
+    """One sentence, with the commonest rule of each kind."""
+    clauses = []
+    for kind, what in _KINDS.items():
+        if rules := Counter({text: times for (own, text), times in caveats.items() if own == kind}):
+            clauses.append(f"{count(rules.total(), 'allow')} {what} (`{rules.most_common(1)[0][0]}`)")
+    clauses += ["auto mode, which `disableAutoMode` shuts"] * (("auto", "") in caveats)
+    return f"The policy cannot speak for {listed(clauses, 'or')}" if clauses else ""

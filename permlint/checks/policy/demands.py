@@ -1,0 +1,52 @@
+"""The calls that an item of a policy is about."""
+
+import re
+
+from permlint.analysis.calls import Calls
+from permlint.analysis.sets import matching, parameter_of, performing
+from permlint.config.config import Expectation
+from permlint.knowledge.base import Knowledge
+from permlint.model.permissions import Permissions
+from permlint.model.rule import Rule, parse_rule, write_rule
+lazy from permlint.analysis.touching import touching
+
+
+def own_matches(knowledge: Knowledge, permissions: Permissions, wanted: Expectation) -> Calls:
+    """What the pattern matches as it stands. For an operation, its forms without a wrapper."""
+    if wanted.is_operation:
+        return performing(knowledge, knowledge.entries_of(wanted.text), wrapped=False)
+    # As an ask, a pattern reaches just the tools that it names: a Read deny would take in edits too.
+    pattern = parse_rule(wanted.text, "ask")
+    if wanted.demand != "must-allow" or parameter_of(pattern):
+        return matching(permissions, pattern)
+    allow = parse_rule(wanted.text, "allow")
+    rule = pattern if allow.fault else allow
+    return matching(permissions, rule, tools=permissions.reach(pattern).keys()) - matching(
+        permissions, *_below_file(rule)
+    )
+
+
+def is_path(wanted: Expectation) -> bool:
+    return not wanted.is_operation and parse_rule(wanted.text, "ask").tool in ("Read", "Edit")
+
+
+def spellings(knowledge: Knowledge, permissions: Permissions, wanted: Expectation) -> Calls:
+    """The item's own matches, and every other way to type the same."""
+    if wanted.is_operation:
+        return performing(knowledge, knowledge.entries_of(wanted.text))
+    pattern, own = parse_rule(wanted.text, "ask"), own_matches(knowledge, permissions, wanted)
+    if is_path(wanted):
+        return own | touching(knowledge, permissions, pattern)
+    if pattern.tool == "Bash" and pattern.content and not parameter_of(pattern):
+        entries = knowledge.entries_for(pattern.content)
+        return performing(knowledge, entries) | own if entries else own
+    return own
+
+
+def _below_file(rule: Rule) -> list[Rule]:
+    """A path pattern also matches all below it, but a name such as `main.py` is meant as a file."""
+    if rule.tool not in ("Read", "Edit") or not re.search(r"[^/.]\.\w+$", rule.content or ""):
+        return []
+    anchor = "" if "/" in (rule.content or "").removeprefix("./") else "**/"
+    content = (rule.content or "").removeprefix("./") if anchor else rule.content
+    return [rule.rewritten(write_rule(rule.tool, f"{anchor}{content}/*"))]

@@ -1,0 +1,1 @@
+"""Checks on rules that do nothing, or miss what they guard."""

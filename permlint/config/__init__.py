@@ -1,0 +1,1 @@
+"""`.permlint.yaml`, what it extends, and the presets."""

@@ -1,0 +1,1 @@
+"""One run of the lint: select, suppress, baseline and fix, in parallel."""

@@ -1,0 +1,34 @@
+"""The checks that a config brings: one for each policy id, and `policy-drift`."""
+
+from functools import partial
+
+from permlint.checks.api import Check
+from permlint.checks.policy.checks import policy_drift, policy_violation
+from permlint.checks.registry import all_checks
+from permlint.config.config import Config, Policy
+lazy from permlint.knowledge.secrets import mask
+lazy from permlint.report.markup import code, prose
+
+
+def checks_under(config: Config) -> dict[str, Check]:
+    checks = dict(all_checks())
+    general = checks["policy-violation"]
+    for name in dict.fromkeys(policy.id for policy in config.policies):
+        policies = [policy for policy in config.policies if policy.id == name]
+        check = general if name == general.id else _described(general, policies[0])
+        checks[name] = check._replace(run=partial(policy_violation.run, policies=policies))
+    if config.lists:
+        checks["policy-drift"] = checks["policy-drift"]._replace(run=partial(policy_drift.run, config=config))
+    return checks
+
+
+def _described(general: Check, policy: Policy) -> Check:
+    demands = [
+        f"{each.demand}: {'the operation ' * each.is_operation}{code(mask(each.text))}"
+        for each in policy.expectations
+    ]
+    if policy.schema is not None:
+        demands.append("settings: the merged settings fit a JSON Schema")
+    summary = prose(mask(policy.message)) or "An entry of the policy."
+    doc = "\n\n".join([summary, *demands])
+    return general._replace(id=policy.id, level=policy.level, doc=doc, bad={}, good={})

@@ -1,1 +1,0 @@
-"""What a team requires: config, expectations, suppressions and the baseline."""

@@ -1,1 +1,0 @@
-"""Settings files: finding, reading, validating, merging and editing them."""

@@ -1,0 +1,1 @@
+"""Finds, parses, merges and edits each kind of file, and builds a project from them."""

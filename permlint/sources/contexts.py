@@ -1,0 +1,69 @@
+"""The ways in which Claude Code can run in a project. Every feature gets them from here."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+from permlint.model.context import Context
+from permlint.model.permissions import MODES, Permissions
+from permlint.model.rule import Rule, parse_rule
+from permlint.sources.document import Document
+
+_OVERRIDING_MODES = ("acceptEdits", "auto", "bypassPermissions")  # a subagent inherits these
+
+
+def contexts_of(permissions: Permissions, documents: Iterable[Document]) -> list[Context]:
+    """The main conversation comes first. `permissions` are those of the settings files."""
+    found = [Context(permissions)]
+    if permissions.mode == "plan":  # it starts there, and leaves once a plan is approved
+        found = [Context(permissions.with_mode(mode)) for mode in ("default", "plan")]
+    main = found[0].permissions
+    for document in documents:
+        if document.kind in ("skill", "command") and not document.dropped:
+            found += _of_skill(main, document)
+        elif document.kind == "agent" and not document.dropped:
+            found.append(_of_subagent(main, document))
+    return found
+
+
+def _of_skill(main: Permissions, document: Document) -> Iterator[Context]:
+    is_shut_out = document.scope != "managed" and main.setting("allowManagedPermissionRulesOnly")
+    rules = tuple(
+        rule for rule in document.rules if not rule.fault and not (is_shut_out and not rule.is_guard)
+    )
+    if rules:
+        yield Context(
+            main.with_grants(rules), document.kind, _name_of(document), document.place, own_rules=rules
+        )
+
+
+def _of_subagent(main: Permissions, document: Document) -> Context:
+    context = Context(main, "agent", _name_of(document), document.place, own_rules=())
+    context = context._replace(
+        tools=_tools(document, "tools"), withheld=_tools(document, "disallowedTools") or ()
+    )
+    mode = document.get("permissionMode")
+    is_in_plugin = ".claude" not in document.path.split(os.sep) and document.scope == "project"
+    if (
+        mode not in MODES
+        or mode in (main.mode, "bypassPermissions")
+        or main.mode in _OVERRIDING_MODES
+        or is_in_plugin
+    ):
+        return context
+    place = document.place.child("permissionMode")
+    return context._replace(permissions=main.with_mode(mode), mode_place=place, own_rules=None)
+
+
+def _tools(document: Document, key: str) -> tuple[Rule, ...] | None:
+    """A specifier does not narrow a name: `Bash(make)` stands for all of Bash."""
+    listed = document.get(key)
+    if not isinstance(listed, list) or (key == "tools" and "*" in listed):
+        return None
+    place = document.place.child(key)
+    names = ((at, text.partition("(")[0]) for at, text in enumerate(listed) if isinstance(text, str))
+    return tuple(parse_rule(name, "ask", document.scope, place.child(at)) for at, name in names)
+
+
+def _name_of(document: Document) -> str:
+    folder, name = os.path.split(document.path)
+    return os.path.basename(folder) if name == "SKILL.md" else name.removesuffix(".md")

@@ -1,0 +1,157 @@
+"""One file: what it says, where it says it, and how much of it Claude Code keeps."""
+
+import json
+from functools import cached_property
+from typing import Any, Literal
+
+from permlint.errors import PermlintError
+from permlint.model.place import Keys, Place, Scope
+from permlint.model.rule import KINDS, Kind, Rule, parse_rule
+from permlint.sources import json_text, limits, schema, values
+from permlint.sources.json_text import Fault
+from permlint.sources.spans import Node, Span, read_tree
+from permlint.sources.validate import Problem, find_problems
+lazy from permlint.sources.frontmatter import read_frontmatter
+
+# An "unread" file looks like configuration, but Claude Code never opens it: it has no value.
+FileKind = Literal["settings", "skill", "command", "agent", "plugin-hooks", "unread"]
+
+
+class Document:
+    """Made from bytes, so it need not be on disk. `data` is None for a file that does not exist yet."""
+
+    def __init__(
+        self, path: str, data: bytes | None, scope: Scope = "project", kind: FileKind = "settings"
+    ) -> None:
+        self.path, self.data, self.scope, self.kind = path, data, scope, kind
+        self.place = Place(path)
+        self.is_markdown = kind in ("skill", "command", "agent")
+        self.encoding = json.detect_encoding(data or b"")
+        self._errors = "surrogateescape" if self.encoding.startswith("utf-8") else "ignore"
+        self.text = (data or b"")[: limits.MAX_BYTES].decode(self.encoding, self._errors)
+        self.value: dict[str, Any] = {}  # as written; a best effort if there is a fault
+        self.fault: Fault | None = None  # why it does not parse
+        self.refusal: str | None = None  # the limit that it is past; such a file was not examined
+        self.repeats_keys = False
+        self.problems: list[Problem] = []  # the values that Claude Code rejects
+        try:
+            self._read()
+        except limits.OverLimit as limit:
+            self.value, self.fault, self.refusal = {}, None, str(limit)
+            self.tree = Node(0, 0, opener="{")
+
+    def _read(self) -> None:
+        if self.is_markdown:
+            self.tree, self.fault = read_frontmatter(self.text)
+            self.value, self.repeats_keys = self.tree.value(), True
+        elif self.kind != "unread":
+            if len(self.data or b"") > limits.MAX_BYTES:
+                raise limits.OverLimit(limits.TOO_LARGE)
+            self.value, fault, self.repeats_keys = json_text.parse(self.text)
+            self.fault = json_text.encoding_fault(self.data or b"", self.encoding) or fault
+            if fault and isinstance(recovered := self.tree.value(), dict):
+                self.value = recovered
+        if sum(len(entries) for _, _, entries in self._rule_lists()) > limits.MAX_RULES:
+            raise limits.OverLimit(limits.TOO_MANY_RULES)
+        if "(!" in self.text and sum(rule.is_exemption for rule in self.rules) > limits.MAX_EXEMPTIONS:
+            del self.rules
+            raise limits.OverLimit(limits.TOO_MANY_EXEMPTIONS)
+        self.problems = find_problems(self._described, survives=self.scope == "managed")
+
+    def or_refuse(self) -> Document:
+        """For commands whose answer would be wrong without this file."""
+        if self.refusal:
+            raise PermlintError(f"cannot examine {self.path}: {self.refusal}")
+        return self
+
+    def encode(self, text: str) -> bytes:
+        """A text in this file's encoding, with its byte order mark and stray bytes."""
+        return text.encode(self.encoding, self._errors)
+
+    def with_text(self, text: str) -> Document:
+        return Document(self.path, self.encode(text), self.scope, self.kind)
+
+    def get(self, *keys: str | int) -> Any:
+        return values.at(self.value, keys)
+
+    def spelling(self, keys: Keys) -> Keys:
+        """A key path as this file writes it, which may start with an alias."""
+        for alias, name in schema.aliases().items():
+            if keys[:1] == (name,) and self.get(name) is None and self.get(alias) is not None:
+                return (alias, *keys[1:])
+        return keys
+
+    @cached_property
+    def tree(self) -> Node:
+        return read_tree(self.text)
+
+    def offsets(self, place: Place) -> Span:
+        """Where a place is in `text`. A missing key falls back to the nearest key that is there."""
+        if place.offsets:
+            return place.offsets
+        if not place.keys:
+            return 0, len(self.text[:200].partition("\n")[0].rstrip())
+        node, missing = self.tree.nearest(place.keys)
+        return node.key_span if node.key_span and (place.on_key or missing) else (node.start, node.end)
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """Every string in a rule list, well-formed or not."""
+        return [
+            parse_rule(text, kind, self.scope, Place(self.path, (*keys, index)))
+            for kind, keys, entries in self._rule_lists()
+            for index, text in enumerate(entries)
+            if isinstance(text, str)
+        ]
+
+    def _rule_lists(self) -> list[tuple[Kind, Keys, list[Any]]]:
+        places: dict[Kind, Keys] = {}
+        if self.kind == "settings":
+            places = {kind: ("permissions", kind) for kind in reversed(KINDS)}
+        elif self.kind in ("skill", "command"):
+            places = {"allow": ("allowed-tools",)}
+        return [
+            (kind, keys, found) for kind, keys in places.items() if isinstance(found := self.get(*keys), list)
+        ]
+
+    @property
+    def _described(self) -> dict[str, Any]:
+        """The part that the settings schema describes."""
+        if self.kind == "settings":
+            return self.value
+        return {"hooks": self.value["hooks"]} if "hooks" in self.value else {}
+
+    @cached_property
+    def settings(self) -> list[schema.Setting]:
+        """Every key that the schema describes, parents first, and the unknown keys beside them."""
+        return list(schema.walk(self._described))
+
+    @cached_property
+    def out_of_scope(self) -> list[schema.Setting]:
+        """The settings that do not count in a file of this scope."""
+        return [setting for setting in self.settings if not setting.counts_in(self.scope)]
+
+    @cached_property
+    def skipped(self) -> frozenset[Keys]:
+        """The key paths that are lost with the rejected values."""
+        return frozenset(problem.lost for problem in self.problems)
+
+    @cached_property
+    def stand_ins(self) -> dict[Keys, Any]:
+        """In a managed file, a lock with a bad value is taken as locked; a quoted boolean is unquoted."""
+        found = {}
+        for problem in self.problems if self.scope == "managed" else ():
+            if (strict := problem.schema.get("x-fails-closed")) is not None:
+                written = self.get(*problem.keys)
+                quoted = isinstance(strict, bool) and written in ("true", "false")
+                found[problem.keys] = written == "true" if quoted else strict
+        return found
+
+    @cached_property
+    def dropped(self) -> bool:
+        """Whether nothing in the file takes effect."""
+        return bool(self.fault or self.refusal) or any(problem.drops_file for problem in self.problems)
+
+    def keeps(self, keys: Keys) -> bool:
+        """Whether the value at a key path is outside everything that is `skipped`."""
+        return not any(keys[:depth] in self.skipped for depth in range(1, len(keys) + 1))

@@ -1,0 +1,122 @@
+"""The files that are judged together, and the permissions that they add up to."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from permlint.errors import PermlintError
+from permlint.model.context import Context
+from permlint.model.permissions import Permissions
+from permlint.model.place import Site
+from permlint.model.rule import Rule
+from permlint.sources.contexts import contexts_of
+from permlint.sources.disk import read_bytes
+from permlint.sources.document import Document
+from permlint.sources.layout import home
+from permlint.sources.merge import merge
+lazy from permlint.knowledge.base import Knowledge, builtin_knowledge
+
+
+class Project:
+    """`documents` are being linted; `background` only takes part in decisions."""
+
+    def __init__(self, root: str, documents: Sequence[Document], background: Sequence[Document] = ()) -> None:
+        self.root = root
+        self.documents = list(documents)
+        own = {document.path for document in documents}
+        self.background = [document for document in background if document.path not in own]
+        self.settings_files = [document for document in documents if document.kind == "settings"]
+        self._by_path = {document.path: document for document in (*self.background, *documents)}
+        self._neighbours: dict[str, Any] = {}
+
+    @cached_property
+    def site(self) -> Site:
+        # User and managed files apply to every project, so they are judged in an imaginary one.
+        general = self.documents and all(document.scope in ("user", "managed") for document in self.documents)
+        project = os.path.join(home(), "project") if general else self.root
+        return Site(_as_rules_see(project), _as_rules_see(home()))
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        """What is known of commands. A config that adds to it puts its own here."""
+        return builtin_knowledge()
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """The well-formed rules of `documents`."""
+        return [rule for document in self.documents for rule in document.rules if not rule.fault]
+
+    @cached_property
+    def permissions(self) -> Permissions:
+        """What is in force: a dropped file contributes nothing."""
+        loaded = [document for document in self._layers if not document.dropped]
+        return self.intended if len(loaded) == len(self._layers) else self._permissions(loaded)
+
+    @cached_property
+    def intended(self) -> Permissions:
+        """What would be in force if no file were dropped."""
+        return self._permissions(self._layers)
+
+    @cached_property
+    def contexts(self) -> list[Context]:
+        """Each way in which Claude Code can run here, the main conversation first."""
+        is_whole = self.permissions is self.intended
+        return self.intended_contexts if is_whole else contexts_of(self.permissions, self.documents)
+
+    @cached_property
+    def intended_contexts(self) -> list[Context]:
+        return contexts_of(self.intended, self.documents)
+
+    def permissions_for(self, rule: Rule) -> Permissions:
+        """Those of the context that a rule belongs to, if no file were dropped."""
+        return self._by_rule.get(rule.place.file, self.intended)
+
+    @cached_property
+    def _by_rule(self) -> dict[str, Permissions]:
+        contexts = self.intended_contexts
+        return {rule.place.file: one.permissions for one in contexts for rule in (one.own_rules or ())[:1]}
+
+    @cached_property
+    def main_settings(self) -> Document | None:
+        """The file that a missing rule belongs in: the shared one, if there is one."""
+        beside = [each for each in self.background if each.kind == "settings" and each.scope == "project"]
+        return min([*self.settings_files, *beside], key=lambda file: file.scope == "local", default=None)
+
+    def holds(self, rule: Rule) -> bool:
+        """Whether a rule is in a file that is being linted."""
+        return all(document.path != rule.place.file for document in self.background)
+
+    def document(self, path: str) -> Document:
+        return self._by_path[path]
+
+    def with_documents(self, changed: Iterable[Document]) -> Project:
+        """The same project with these files replaced or added, in memory."""
+        documents = {document.path: document for document in (*self.documents, *changed)}
+        project = Project(self.root, list(documents.values()), self.background)
+        project.knowledge = self.knowledge
+        return project
+
+    def read_json(self, name: str) -> Any:
+        """A neighbour such as `package.json`; None if it is absent or broken."""
+        if name not in self._neighbours:
+            try:
+                self._neighbours[name] = json.loads(read_bytes(os.path.join(self.root, name)))
+            except PermlintError, ValueError, RecursionError:
+                self._neighbours[name] = None
+        return self._neighbours[name]
+
+    @cached_property
+    def _layers(self) -> list[Document]:
+        return [document for document in self._by_path.values() if document.kind == "settings"]
+
+    def _permissions(self, layers: Sequence[Document]) -> Permissions:
+        rules, settings = merge(layers)
+        return Permissions(rules, self.site, settings)
+
+
+def _as_rules_see(path: str) -> str:
+    """Rules spell the Windows folder `C:\\x` as `/c/x`."""
+    drive, rest = os.path.splitdrive(path)
+    return (f"/{drive[0].lower()}{rest}" if drive.endswith(":") else path).replace(os.sep, "/")

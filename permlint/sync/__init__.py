@@ -1,0 +1,1 @@
+"""Brings a settings file in line with a policy's lists."""
