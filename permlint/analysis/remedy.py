@@ -41,7 +41,9 @@ def remedy_for(
     allow = grant if isinstance(grant, Rule) else None
     usual = _usual(knowledge, _commands_of(grant), sets)
     options = list(_narrowings(knowledge, permissions, sets, allow, usual)) if allow else []
-    if all(option.stops for option in options) and (guards := _guards(knowledge, permissions, sets, grant)):
+    if all(option.stops for option in options) and (
+        guards := guards_for(knowledge, permissions, sets, grant)
+    ):
         options.append(Remedy(guards=guards, stops=_caught(usual, guards)))
     if not options and allow:  # without the grant, it lets nothing run
         options.append(Remedy((allow, None), stops=tuple(usual)))
@@ -94,8 +96,8 @@ def _narrowings(
             yield Remedy((allow, rule.text), stops=tuple(one for one in usual if not kept.matches(one)))
 
 
-def _guards(knowledge: Knowledge, permissions: Permissions, sets: Sequence[Calls], grant: Grant) -> Guards:
-    """None if they could not be proved enough, or would leave nothing of the allow."""
+def guards_for(knowledge: Knowledge, permissions: Permissions, sets: Sequence[Calls], grant: Grant) -> Guards:
+    """Guards that close these sets. None if they are not proved enough, or leave nothing of the allow."""
     content, found = _commands_of(grant), dict[Rule, None]()
     if any(
         len(pieces) > 2 or pieces[-1]

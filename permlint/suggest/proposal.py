@@ -10,7 +10,7 @@ from permlint.sources.target import root_of
 from permlint.suggest.advice import advise
 from permlint.suggest.reader import Reader
 from permlint.suggest.survey import PromptGroup, Survey
-from permlint.suggest.vetting import Vetting
+from permlint.suggest.vetting import LintVetting
 
 _SHORT_LOG = 20  # in a longer one, a single prompt is rare
 _MOST_ADVISED = 200  # each rule costs a lint of every project
@@ -23,7 +23,7 @@ class Proposal:
         projects = survey.projects
         is_general = target.scope in ("user", "managed")
         self._roots = sorted({projects.main.root, *survey.roots} if is_general else {root_of(target)})
-        vetting = Vetting(target, [projects.at(root) for root in self._roots], survey.knowledge)
+        vetting = LintVetting(target, [projects.at(root) for root in self._roots], survey.knowledge)
         expected = [group for group in survey.groups if group.expected]
         least = least or (1 if survey.total <= _SHORT_LOG else 2)
         self.advice = advise(expected[:_MOST_ADVISED], least, survey.knowledge, vetting.admit)

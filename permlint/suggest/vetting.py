@@ -25,7 +25,7 @@ def with_rules(target: Document, rules: Sequence[Rule]) -> Document:
     return edited(target, [Append(target.place.child("permissions", rule.kind), rule.text) for rule in rules])
 
 
-class Vetting:
+class LintVetting:
     def __init__(self, target: Document, projects: Sequence[Project], knowledge: Knowledge) -> None:
         self._target, self._projects, self._knowledge = target, projects, knowledge
         self._setups = Setups()

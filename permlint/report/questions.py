@@ -1,0 +1,43 @@
+"""Questions to a person at a terminal. Ctrl-C raises KeyboardInterrupt, so ask before writing anything."""
+
+import sys
+from collections.abc import Collection, Mapping
+from typing import Any
+
+lazy import questionary
+
+from permlint.phrases import shorten
+from permlint.report.terminal import columns, printable
+
+_KEYS = "(arrows move, space ticks, a ticks all, enter confirms)"
+_MARGIN = 6  # the pointer and the tick
+
+
+def can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def confirm(question: str, default: bool = True) -> bool:
+    """Yes or no. The answer ends with Enter, so that a habit of typing it does not answer the next one."""
+    return bool(_answer(questionary.confirm(printable(question), default, auto_enter=False)))
+
+
+def tick[T](question: str, labels: Mapping[T, str], ticked: Collection[T] = ()) -> list[T]:
+    """The items that the person leaves ticked, in the order given. Each label is cut to one line."""
+    items = list(labels)
+    choices = [
+        questionary.Choice(shorten(printable(labels[item]), columns() - _MARGIN), at, checked=item in ticked)
+        for at, item in enumerate(items)
+    ]
+    if not choices:
+        return []
+    numbers = _answer(questionary.checkbox(printable(question), choices, instruction=f"\n  {_KEYS}"))
+    return [items[at] for at in sorted(numbers)]
+
+
+def _answer(question: questionary.Question) -> Any:
+    sys.stdout.flush()
+    try:
+        return question.unsafe_ask()
+    except EOFError:
+        raise KeyboardInterrupt from None
