@@ -15,6 +15,7 @@ FAMILIES = (
     "files.values",
     "files.keys",
     "files.scopes",
+    "files.unexamined",
     "rules.syntax",
     "rules.patterns",
     "rules.tools",
@@ -61,6 +62,7 @@ def checks_for(project: Project) -> dict[str, Check]:
     if _plugin_checks():
         return all_checks()
     written = {key for document in project.documents for key in document.value}
+    written |= {"hooks" for document in project.documents if document.hook_groups}
     return builtin_checks(tuple(key for key in FAMILIES_BY_KEY if key in written))
 
 

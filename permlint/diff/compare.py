@@ -100,7 +100,7 @@ def _edits(pair: Pair, knowledge: Collection[Knowledge]) -> Iterable[AccessEdit]
     changed = _changed_files(pair)
     if unexamined := list(_unexamined(pair, changed)):
         return unexamined
-    edits = [*setting_edits(pair), *_hook_edits(pair)]
+    edits = [*setting_edits(pair), *_hook_edits(pair), *_partly_examined(changed)]
     for each in knowledge:
         edits += rule_edits(pair.before, pair.after, each)
         edits += context_edits(pair, each)
@@ -138,6 +138,15 @@ def _unexamined(pair: Pair, changed: list[tuple[Document | None, Document | None
                 yield AccessEdit(
                     "undecided", "medium", "cannot examine this file", file.refusal, file.place, side
                 )
+
+
+def _partly_examined(changed: list[tuple[Document | None, Document | None]]) -> Iterator[AccessEdit]:
+    """Any change to a file may bear on the part of it that was not understood."""
+    for _, head in changed:
+        for reason, span in head.unexamined if head else ():
+            assert head
+            place = Place(head.path, offsets=span)
+            yield AccessEdit("undecided", "medium", "cannot examine all of this file", reason, place, "head")
 
 
 def _with_file_lost(edits: list[AccessEdit], base: Document, head: Document | None) -> list[AccessEdit]:

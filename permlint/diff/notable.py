@@ -7,6 +7,7 @@ from bisect import bisect_left
 
 from permlint.diff.gaps import Gap, GapError
 from permlint.errors import PermlintError
+from permlint.sources.kinds import signs_of
 lazy from permlint.diff.trees import Tree
 
 # Every path that can matter to discovery, and some more.
@@ -26,7 +27,7 @@ def notable_files(tree: Tree, named: set[str]) -> tuple[set[str], dict[str, Gap]
     pending, linked = [(name, 0) for name in named.union(names)], 0
     while pending:
         name, links = pending.pop()
-        if not (name in named or is_notable(name)) or _is_in_gap(name, tree):
+        if not (name in named or is_notable(name) or signs_of(name)) or _is_in_gap(name, tree):
             continue
         try:
             target = tree.resolve(name)

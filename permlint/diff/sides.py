@@ -16,6 +16,7 @@ from permlint.sources import layout
 from permlint.sources.discover import Source, Target, find_targets
 from permlint.sources.disk import read_bytes, read_if_present
 from permlint.sources.document import Document
+from permlint.sources.kinds import kind_of, signs_of
 from permlint.sources.project import Project
 lazy from permlint.diff.notable import notable_files
 lazy from permlint.diff.trees import Tree
@@ -88,7 +89,7 @@ def tree_side(
     files, found = notable_files(tree, set(named))
     gaps = {tree.path_of(name): gap for name, gap in found.items()}
     gaps = {at: gap for at, gap in gaps.items() if any(_bears_on(at, path) for path in paths)}
-    side = _load(_discover(tree, files, named, scope), gaps, os.curdir, tree.read, background)
+    side = _load(_discover(tree, files, named, scope, gaps), gaps, os.curdir, tree.read, background)
     return side._replace(configs=Configs(tree.read))
 
 
@@ -99,12 +100,22 @@ def _bears_on(gap: str, path: str) -> bool:
     )
 
 
-def _discover(tree: Tree, files: Iterable[str], named: Iterable[str], scope: Scope | None) -> list[Target]:
-    """Discovery looks at a disk, so it is shown empty files that have the tree's names."""
+def _discover(
+    tree: Tree, files: Iterable[str], named: Iterable[str], scope: Scope | None, gaps: dict[str, Gap]
+) -> list[Target]:
+    """Discovery looks at a disk, so it is shown files with the tree's names, empty unless it reads them."""
     with TemporaryDirectory(prefix="permlint-") as folder:
         copy = os.path.join(os.path.abspath(folder), os.path.basename(tree.top))
+        os.makedirs(os.path.join(copy, ".git"))
         for name in files:
-            _touch(copy, name)
+            path = tree.path_of(name)
+            try:
+                content = (tree.read(path) or b"") if signs_of(name) else b""
+            except PermlintError as error:
+                gaps[path] = _gap_of(error)
+                continue
+            if not signs_of(name) or kind_of(name, content):
+                _write(copy, name, content)
 
         def real(path: str) -> str:
             return tree.path_of(os.path.relpath(path, copy))
@@ -152,9 +163,9 @@ def _load(
         for source in sources:
             try:
                 if (data := read(source.path)) is not None:
-                    yield Document(source.path, data, source.scope, source.kind)
+                    yield Document(source.path, data, source.scope, source.kind, source.plugin)
             except PermlintError as error:
-                gaps[source.path] = error.gap if isinstance(error, GapError) else Gap("file", str(error))
+                gaps[source.path] = _gap_of(error)
 
     projects = {
         os.path.relpath(target.name, folder): Project(
@@ -166,17 +177,24 @@ def _load(
     return Side(projects, {os.path.relpath(path, folder): gap for path, gap in gaps.items()}, folder)
 
 
+def _gap_of(error: PermlintError) -> Gap:
+    return error.gap if isinstance(error, GapError) else Gap("file", str(error))
+
+
 def _moved(target: Target, real: Callable[[str], str]) -> Target:
     files, beside = (
-        tuple(source._replace(path=real(source.path)) for source in sources)
+        tuple(
+            source._replace(path=real(source.path), plugin=source.plugin and real(source.plugin))
+            for source in sources
+        )
         for sources in (target.files, target.beside)
     )
     return Target(real(target.name), real(target.root), files, beside)
 
 
-def _touch(top: str, name: str) -> None:
+def _write(top: str, name: str, content: bytes) -> None:
     path = os.path.abspath(os.path.join(top, name))
     if path.startswith(top + os.sep):  # a crafted commit can hold `..`
         os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(path, "wb"):
-            pass
+        with open(path, "wb") as file:
+            file.write(content)

@@ -230,6 +230,7 @@ def _judge(job: _Job, background: Sequence[Document], options: Options) -> Outco
     raised, hidden, tally = lint.run(project, locator)
     raised = list(map(held_back, raised)) if options.fixes else raised
     counts.update([*hidden, *(found.level for found in raised)])
+    counts.update("unexamined" for document in project.documents if document.unexamined)
     results = [result_of(locator, found) for found in raised if lint.lists(found)]
     caveats = list(caveats_of(project)) if lint.judges_policy else []
     outcome = Outcome(results, counts, patch, tally, failures=failures, caveats=caveats)

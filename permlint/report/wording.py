@@ -34,10 +34,12 @@ def summary_line(report: Report) -> str:
     fixes = Counter(result.fix["safe"] for result in report.results if result.fix)
     hidden = report.summary["note"] - listed["note"]
     found = ", ".join(count(listed[level], level) for level in ("error", "warning", "note") if listed[level])
-    nothing = "Nothing found" if report.failures else "No problems"
+    nothing = "Nothing found" if report.failures or report.summary.get("unexamined") else "No problems"
     clauses = [f"{found or nothing} in {count(report.summary['files'], 'file')}"]
     failed = Counter(failure.task for failure in report.failures)
     clauses += [f"{count(number, 'path')} not {task}" for task, number in failed.items()]
+    if unexamined := report.summary.get("unexamined"):
+        clauses.append(f"{count(unexamined, 'file')} not fully examined")
     clauses += [
         f"{report.summary[state]:,} {state}"
         for state in ("fixed", "suppressed", "baselined")

@@ -42,12 +42,11 @@ def _of_subagent(main: Permissions, document: Document) -> Context:
         tools=_tools(document, "tools"), withheld=_tools(document, "disallowedTools") or ()
     )
     mode = document.get("permissionMode")
-    is_in_plugin = ".claude" not in document.path.split(os.sep) and document.scope == "project"
     if (
         mode not in MODES
         or mode in (main.mode, "bypassPermissions")
         or main.mode in _OVERRIDING_MODES
-        or is_in_plugin
+        or document.plugin
     ):
         return context
     place = document.place.child("permissionMode")

@@ -7,9 +7,10 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from permlint.errors import PermlintError
 from permlint.folders import project_of
 from permlint.model.place import Scope
-from permlint.sources import layout
+from permlint.sources import elsewhere, layout
 from permlint.sources.disk import read_bytes, unreadable
 from permlint.sources.document import Document
+from permlint.sources.kinds import ENDINGS, signs_of
 from permlint.sources.layout import Source, Target
 from permlint.sources.project import Project
 lazy from permlint.sources.tracked import is_tracked
@@ -56,7 +57,7 @@ def find_targets(
     for given in paths:
         failures: _Failures = []
         targets = _wanted_at(given, scope, expects_settings, failures)
-        if not targets and not failures and not _is_own_file(given):
+        if not targets and not failures and not os.path.isfile(given):
             failures.append((os.path.abspath(given), PermlintError(f"no Claude Code settings in {given}")))
         for failure in failures:
             on_error(*failure)
@@ -83,7 +84,7 @@ def background_files(
 
 
 def load_document(source: Source) -> Document:
-    return Document(source.path, read_bytes(source.path), source.scope, source.kind)
+    return Document(source.path, read_bytes(source.path), source.scope, source.kind, source.plugin)
 
 
 def load_project(target: Target, background: Sequence[Document] = (), on_error: OnError = _stop) -> Project:
@@ -135,6 +136,8 @@ def _targets_at(given: str, scope: Scope | None, failures: _Failures) -> list[Ta
         raise unreadable(given, error) from None
     if _is_own_file(path):
         return _walk(os.path.dirname(path), scope, failures)
+    if not os.path.isdir(path) and signs_of(path):
+        return list(filter(None, [elsewhere.target_of(path, path, scope)]))
     if not os.path.isdir(path):
         return [layout.file_target(path, scope)]
     if whole := layout.folder_target(path, scope):
@@ -165,6 +168,11 @@ def _walk(top: str, scope: Scope | None, failures: _Failures) -> list[Target]:
                 targets.append(make())
             except PermlintError as error:
                 failures.append((folder, error))
+        paths = sorted(entry.path for name, entry in entries.items() if name.endswith(ENDINGS))
+        try:
+            targets += filter(None, (elsewhere.target_of(path, top, scope) for path in paths))
+        except PermlintError as error:
+            failures.append((folder, error))
         if folder == top or ".git" in entries or ".permlint.yaml" in entries:
             targets.append(Target(os.path.join(folder, ".claude"), folder, ()))
         pending += (

@@ -1,31 +1,40 @@
 """One file: what it says, where it says it, and how much of it Claude Code keeps."""
 
 import json
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from permlint.errors import PermlintError
 from permlint.model.place import Keys, Place, Scope
 from permlint.model.rule import KINDS, Kind, Rule, parse_rule
 from permlint.sources import json_text, limits, schema, values
 from permlint.sources.json_text import Fault
+from permlint.sources.kinds import MARKDOWN_KINDS, READERS, FileKind
 from permlint.sources.spans import Node, Span, read_tree
 from permlint.sources.validate import Problem, find_problems
-lazy from permlint.sources.frontmatter import read_frontmatter
+lazy from permlint.model.hooks import Group, groups_in
+lazy from permlint.model.servers import McpServer, servers_in
+lazy from permlint.sources.reading import Unexamined
 
-# An "unread" file looks like configuration, but Claude Code never opens it: it has no value.
-FileKind = Literal["settings", "skill", "command", "agent", "plugin-hooks", "unread"]
+_SETTINGS_RULES = tuple((kind, ("permissions", kind)) for kind in reversed(KINDS))
 
 
 class Document:
     """Made from bytes, so it need not be on disk. `data` is None for a file that does not exist yet."""
 
     def __init__(
-        self, path: str, data: bytes | None, scope: Scope = "project", kind: FileKind = "settings"
+        self,
+        path: str,
+        data: bytes | None,
+        scope: Scope = "project",
+        kind: FileKind = "settings",
+        plugin: str | None = None,
     ) -> None:
+        self.plugin = plugin  # the folder of the plugin that it belongs to
         self.path, self.data, self.scope, self.kind = path, data, scope, kind
         self.place = Place(path)
-        self.is_markdown = kind in ("skill", "command", "agent")
+        self.is_markdown = kind in MARKDOWN_KINDS
         self.encoding = json.detect_encoding(data or b"")
         self._errors = "surrogateescape" if self.encoding.startswith("utf-8") else "ignore"
         self.text = (data or b"")[: limits.MAX_BYTES].decode(self.encoding, self._errors)
@@ -34,6 +43,10 @@ class Document:
         self.refusal: str | None = None  # the limit that it is past; such a file was not examined
         self.repeats_keys = False
         self.problems: list[Problem] = []  # the values that Claude Code rejects
+        self.unexamined: Sequence[Unexamined] = ()
+        self._rule_keys: Sequence[tuple[Kind, Keys]] = _SETTINGS_RULES if kind == "settings" else ()
+        self._hook_keys: Sequence[Keys] = [("hooks",)]
+        self._server_keys: Sequence[Keys] = ()
         try:
             self._read()
         except limits.OverLimit as limit:
@@ -41,12 +54,17 @@ class Document:
             self.tree = Node(0, 0, opener="{")
 
     def _read(self) -> None:
-        if self.is_markdown:
-            self.tree, self.fault = read_frontmatter(self.text)
+        if len(self.data or b"") > limits.MAX_BYTES and not (self.is_markdown or self.kind == "unread"):
+            raise limits.OverLimit(limits.TOO_LARGE)
+        if reader := READERS.get(self.kind):
+            reading = reader(self.text)
+            self.tree, self.fault, self.unexamined = reading.tree, reading.fault, reading.unexamined
+            self._rule_keys, self._hook_keys = reading.rule_lists, reading.hook_maps
+            self._server_keys = reading.server_maps
             self.value, self.repeats_keys = self.tree.value(), True
+            if self.kind == "agent" and self.plugin:
+                self._hook_keys = self._server_keys = ()
         elif self.kind != "unread":
-            if len(self.data or b"") > limits.MAX_BYTES:
-                raise limits.OverLimit(limits.TOO_LARGE)
             self.value, fault, self.repeats_keys = json_text.parse(self.text)
             self.fault = json_text.encoding_fault(self.data or b"", self.encoding) or fault
             if fault and isinstance(recovered := self.tree.value(), dict):
@@ -69,7 +87,7 @@ class Document:
         return text.encode(self.encoding, self._errors)
 
     def with_text(self, text: str) -> Document:
-        return Document(self.path, self.encode(text), self.scope, self.kind)
+        return Document(self.path, self.encode(text), self.scope, self.kind, self.plugin)
 
     def get(self, *keys: str | int) -> Any:
         return values.at(self.value, keys)
@@ -105,21 +123,33 @@ class Document:
         ]
 
     def _rule_lists(self) -> list[tuple[Kind, Keys, list[Any]]]:
-        places: dict[Kind, Keys] = {}
-        if self.kind == "settings":
-            places = {kind: ("permissions", kind) for kind in reversed(KINDS)}
-        elif self.kind in ("skill", "command"):
-            places = {"allow": ("allowed-tools",)}
-        return [
-            (kind, keys, found) for kind, keys in places.items() if isinstance(found := self.get(*keys), list)
-        ]
+        lists = ((kind, keys, self.get(*keys)) for kind, keys in self._rule_keys)
+        return [(kind, keys, found) for kind, keys, found in lists if isinstance(found, list)]
+
+    @cached_property
+    def hook_groups(self) -> list[Group]:
+        """Those written where Claude Code looks for hooks, valid or not."""
+        written = ((value, keys) for keys in self._hook_keys if (value := self.get(*keys)))
+        return [group for value, keys in written for group in groups_in(value, self.place.child(*keys))]
+
+    @cached_property
+    def servers(self) -> list[McpServer]:
+        """Likewise the MCP servers."""
+        written = ((value, keys) for keys in self._server_keys if (value := self.get(*keys)))
+        return [server for value, keys in written for server in servers_in(value, self.place.child(*keys))]
 
     @property
     def _described(self) -> dict[str, Any]:
         """The part that the settings schema describes."""
         if self.kind == "settings":
             return self.value
-        return {"hooks": self.value["hooks"]} if "hooks" in self.value else {}
+        return {"hooks": self.value["hooks"]} if self._holds_events else {}
+
+    @property
+    def _holds_events(self) -> bool:
+        """A manifest's `hooks` may name a file instead."""
+        is_path = self.kind == "plugin" and isinstance(self.get("hooks"), str)
+        return "hooks" in self.value and ("hooks",) in self._hook_keys and not is_path
 
     @cached_property
     def settings(self) -> list[schema.Setting]:

@@ -1,12 +1,12 @@
 """The keys that bear on access in the YAML frontmatter of a skill, command or agent."""
 
 import re
-from collections.abc import Iterator
 
 lazy from ruamel.yaml.error import YAMLError
 
 from permlint.sources import limits
 from permlint.sources.json_text import Fault
+from permlint.sources.reading import Reading, as_rule_list
 from permlint.sources.spans import Node
 from permlint.sources.yaml_nodes import yaml_tree
 
@@ -17,6 +17,14 @@ _KEYS = "(?i:allowed[-_]?tools)|hooks|tools|disallowedTools|permissionMode"
 _BLOCK = rf"""(?m)^["']?(?P<key>{_KEYS})["']?[ \t]*:.*\n(?:(?:[\s#\]}}-].*)?\n)*+"""
 # One line of unquoted text is a string to Claude Code, even where YAML would stumble over a `: ` in it.
 _PLAIN = r":[ \t]++(?P<text>[A-Za-z](?:(?![ \t]#).)*+)(?:[ \t]#.*+)?\s*+"
+
+
+def read_skill(text: str) -> Reading:
+    return Reading(*read_frontmatter(text), [("allow", (RULES_KEY,))], [("hooks",)])
+
+
+def read_agent(text: str) -> Reading:
+    return Reading(*read_frontmatter(text), (), [("hooks",)], [("mcpServers",)])
 
 
 def read_frontmatter(text: str) -> tuple[Node, Fault | None]:
@@ -38,7 +46,7 @@ def read_frontmatter(text: str) -> tuple[Node, Fault | None]:
             fault = fault or member
             continue
         member = (
-            _as_rules(member, text) if block["key"] in (RULES_KEY, "tools", "disallowedTools") else member
+            as_rule_list(member, text) if block["key"] in (RULES_KEY, "tools", "disallowedTools") else member
         )
         member.key, member.key_span = block["key"], block.span("key")
         tree.add(member)
@@ -58,30 +66,3 @@ def _read_block(text: str, offset: int) -> Node | Fault:
         at = offset + min(mark.index if mark else 0, len(text.rstrip()) - 1)
         advice = "check the indentation, and quote values that hold `: ` or start with `*`, `[` or `{`"
         return Fault("frontmatter that is not valid YAML", advice, (at, at + 1))
-
-
-def _as_rules(member: Node, text: str) -> Node:
-    rules = Node(member.start, member.end, opener="[")
-    for item in [member] if member.children is None else member.children:
-        position = item.start
-        for rule in _split(item.scalar) if isinstance(item.scalar, str) else ():
-            start = text.find(rule, position, item.end)
-            if start < 0:  # written with escapes, or folded over lines
-                rules.add(Node(item.start, item.end, rule))
-            else:
-                position = start + len(rule)
-                rules.add(Node(start, position, rule))
-    return rules
-
-
-def _split(written: str) -> Iterator[str]:
-    """The pieces between blanks and commas that stand outside parentheses."""
-    start = depth = 0
-    for index, character in enumerate(written):
-        depth = max(0, depth + (character == "(") - (character == ")"))
-        if not depth and (character == "," or character.isspace()):
-            if index > start:
-                yield written[start:index]
-            start = index + 1
-    if start < len(written):
-        yield written[start:]

@@ -10,7 +10,7 @@ from permlint import data
 from permlint.folders import project_of
 from permlint.model.place import Scope
 from permlint.sources.disk import unreadable
-from permlint.sources.document import FileKind
+from permlint.sources.kinds import FileKind
 
 SETTINGS, LOCAL = "settings.json", "settings.local.json"
 MANAGED, DROP_INS = "managed-settings.json", "managed-settings.d"
@@ -22,6 +22,7 @@ class Source(NamedTuple):
     path: str  # absolute
     scope: Scope
     kind: FileKind = "settings"
+    plugin: str | None = None  # the folder of the plugin that it belongs to
 
 
 class Target(NamedTuple):
@@ -99,7 +100,9 @@ def file_target(path: str, scope: Scope | None) -> Target:
         if named:
             return _part(whole, named)
     if (folder_name, name) == ("hooks", "hooks.json"):
-        return Target(os.path.join(above, _PLUGIN_MARK), above, (Source(path, "project", "plugin-hooks"),))
+        return Target(
+            os.path.join(above, _PLUGIN_MARK), above, (Source(path, "project", "plugin-hooks", above),)
+        )
     return Target(path, above if claude == folder else folder, (Source(path, scope or "project"),))
 
 
@@ -142,11 +145,26 @@ def _claude_target(folder: str, override: Scope | None, markdown: bool = True) -
 
 def _plugin_target(folder: str) -> Target:
     hooks = os.path.join(folder, "hooks", "hooks.json")
-    files = (
-        [Source(hooks, "project", "plugin-hooks")] if os.path.lexists(hooks) or _may_be_file(hooks) else []
-    )
+    files = [Source(hooks, "project", "plugin-hooks")] if os.path.lexists(hooks) or may_be_file(hooks) else []
     files += _markdown_files(folder, _names(folder), "project")
-    return Target(os.path.join(folder, _PLUGIN_MARK), folder, tuple(files))
+    named: dict[str, FileKind] = {os.path.join(_PLUGIN_MARK, "plugin.json"): "plugin", ".mcp.json": "mcp"}
+    files += (
+        Source(path, "project", named[name])
+        for name in named
+        if may_be_file(path := os.path.join(folder, name))
+    )
+    return Target(
+        os.path.join(folder, _PLUGIN_MARK), folder, tuple(file._replace(plugin=folder) for file in files)
+    )
+
+
+def is_plugin(folder: str) -> bool:
+    return os.path.isdir(os.path.join(folder, _PLUGIN_MARK))
+
+
+def plugin_part(folder: str, path: str, scope: Scope | None) -> Target:
+    whole = _plugin_target(folder)
+    return _part(whole, tuple(source for source in whole.files if source.path == path))
 
 
 def _markdown_target(path: str, scope: Scope | None) -> Target | None:
@@ -157,7 +175,7 @@ def _markdown_target(path: str, scope: Scope | None) -> Target | None:
             source = Source(path, scope or _scope_of(above), kind)
             return _part(_claude_target(above, scope, markdown=False), (source,))
         if kind and os.path.isdir(mark := os.path.join(above, _PLUGIN_MARK)):
-            return Target(mark, above, (Source(path, "project", kind),))
+            return Target(mark, above, (Source(path, "project", kind, above),))
         folder = above
     if os.path.basename(path) == "SKILL.md":
         return Target(path, os.path.dirname(path), (Source(path, scope or "project", "skill"),))
@@ -174,12 +192,10 @@ def _markdown_files(folder: str, names: Container[str], scope: Scope) -> Iterato
         else:
             listings = os.walk(top, onerror=_refuse_unless_absent)
             paths = sorted(os.path.join(at, file) for at, _, files in listings for file in files)
-        yield from (
-            Source(path, scope, kind) for path in paths if path.endswith(".md") and _may_be_file(path)
-        )
+        yield from (Source(path, scope, kind) for path in paths if path.endswith(".md") and may_be_file(path))
 
 
-def _may_be_file(path: str) -> bool:
+def may_be_file(path: str) -> bool:
     """What is out of reach counts, so that the failure to read it is reported."""
     try:
         return stat.S_ISREG(os.stat(path).st_mode)

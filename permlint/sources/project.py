@@ -9,7 +9,7 @@ from typing import Any
 from permlint.errors import PermlintError
 from permlint.model.context import Context
 from permlint.model.permissions import Permissions
-from permlint.model.place import Site
+from permlint.model.place import Place, Site
 from permlint.model.rule import Rule
 from permlint.sources.contexts import contexts_of
 from permlint.sources.disk import read_bytes
@@ -17,6 +17,8 @@ from permlint.sources.document import Document
 from permlint.sources.layout import home
 from permlint.sources.merge import merge
 lazy from permlint.knowledge.base import Knowledge, builtin_knowledge
+lazy from permlint.model.hooks import Handler
+lazy from permlint.model.servers import McpServer
 
 
 class Project:
@@ -71,12 +73,31 @@ class Project:
 
     def permissions_for(self, rule: Rule) -> Permissions:
         """Those of the context that a rule belongs to, if no file were dropped."""
-        return self._by_rule.get(rule.place.file, self.intended)
+        return self._by_rule.get(rule.place, self.intended)
 
     @cached_property
-    def _by_rule(self) -> dict[str, Permissions]:
-        contexts = self.intended_contexts
-        return {rule.place.file: one.permissions for one in contexts for rule in (one.own_rules or ())[:1]}
+    def _by_rule(self) -> dict[Place, Permissions]:
+        settings = {document.path for document in self._layers}
+        return {
+            rule.place: context.permissions
+            for context in self.intended_contexts
+            for rule in (context.permissions.rules if context.own_rules is None else context.own_rules)
+            if rule.place.file not in settings
+        }
+
+    @cached_property
+    def servers(self) -> list[McpServer]:
+        """The MCP servers of every file that loads: `.mcp.json`, plugins and subagents."""
+        return [server for file in self._by_path.values() if not file.dropped for server in file.servers]
+
+    @cached_property
+    def hooks(self) -> list[Handler]:
+        """The hooks of every file that loads, whether or not a setting turns hooks off."""
+        files = (file for file in self._by_path.values() if not file.dropped)
+        written = (
+            (file, handler) for file in files for group in file.hook_groups for handler in group.handlers
+        )
+        return [handler for file, handler in written if file.keeps(handler.place.keys)]
 
     @cached_property
     def main_settings(self) -> Document | None:

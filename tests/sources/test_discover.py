@@ -18,7 +18,7 @@ def make(root, *names):
 
 def found(*paths, scope=None):
     return [
-        [(os.path.relpath(path).replace(os.sep, "/"), scope, kind) for path, scope, kind in target.files]
+        [(os.path.relpath(path).replace(os.sep, "/"), scope, kind) for path, scope, kind, _ in target.files]
         for target in find_targets(map(str, paths), scope)
     ]
 
@@ -63,7 +63,11 @@ def test_managed_files_are_in_merge_order(root):
 
 def test_skills_commands_agents_and_plugins(root):
     kinds = {SKILL: "skill", ".claude/commands/git/pr.md": "command", ".claude/agents/critic.md": "agent"}
-    plugin = {"kit/hooks/hooks.json": "plugin-hooks", "kit/commands/go.md": "command"}
+    plugin = {
+        "kit/hooks/hooks.json": "plugin-hooks",
+        "kit/commands/go.md": "command",
+        "kit/.claude-plugin/plugin.json": "plugin",
+    }
     make(root, *kinds, *plugin, "kit/.claude-plugin/plugin.json", "other/hooks/hooks.json")
     assert [{name: kind for name, _, kind in files} for files in found(".")] == [kinds, plugin]
     for name, kind in (kinds | plugin).items():

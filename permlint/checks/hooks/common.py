@@ -9,7 +9,7 @@ from permlint.checks.api import Example, settings
 from permlint.checks.hooks.shell import only_refuses
 from permlint.folders import is_within
 from permlint.levels import Level
-from permlint.model.hooks import FACTS, Group, Handler, groups_in
+from permlint.model.hooks import FACTS, Group, Handler
 from permlint.sources.document import Document
 from permlint.sources.project import Project
 
@@ -20,8 +20,7 @@ DECIDING: list[str] = FACTS["deciding_events"]
 @lru_cache(maxsize=1)
 def groups_of(project: Project) -> list[Group]:
     """The hook groups of every document: settings, frontmatter and a plugin's hooks alike."""
-    holders = [document for document in project.documents if "hooks" in document.value]
-    return [group for held in holders for group in groups_in(held.value["hooks"], held.place.child("hooks"))]
+    return [group for document in project.documents for group in document.hook_groups]
 
 
 def handlers_of(project: Project) -> list[Handler]:

@@ -1,0 +1,65 @@
+"""The kinds of file: how those outside Claude Code's own folders are recognised, and what reads each.
+
+A new kind needs its name in `FileKind`, a row in `SIGNS` and in `READERS`, and a branch in `contexts_of`.
+"""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Literal, NamedTuple
+
+lazy from permlint.sources import frontmatter, plugin_files
+lazy from permlint.sources.reading import Reading
+
+FileKind = Literal[
+    "settings",
+    "skill",
+    "command",
+    "agent",
+    "plugin",  # a manifest
+    "plugin-hooks",
+    "mcp",
+    "unread",  # it looks like configuration, but Claude Code never opens it: it has no value
+]
+MARKDOWN_KINDS = ("skill", "command", "agent")
+
+
+class Sign(NamedTuple):
+    """How a search knows a file that can be anywhere. It joins the nearest project above it."""
+
+    kind: FileKind
+    path: str  # a regex for the end of its path, from the start of a name, with forward slashes
+    endings: tuple[str, ...]  # every such path ends in one of these, which is far quicker to test
+    concerns: Callable[[bytes], bool]  # by its content. Look for a keyword before parsing
+
+
+SIGNS: tuple[Sign, ...] = (Sign("mcp", r"\.mcp\.json", (".mcp.json",), lambda _: True),)
+ENDINGS = tuple(ending for sign in SIGNS for ending in sign.endings)
+
+# From a file's text. A reader may raise `OverLimit`. The lambdas keep the imports lazy.
+READERS: Mapping[FileKind, Callable[[str], Reading]] = frozendict(
+    {
+        "skill": lambda text: frontmatter.read_skill(text),
+        "command": lambda text: frontmatter.read_skill(text),
+        "agent": lambda text: frontmatter.read_agent(text),
+        "plugin": lambda text: plugin_files.read_manifest(text),
+        "mcp": lambda text: plugin_files.read_servers(text),
+    }
+)
+
+
+def signs_of(path: str) -> list[Sign]:
+    """Those that a file may bear, going by its path."""
+    if not path.endswith(ENDINGS):
+        return []
+    return [sign for sign in SIGNS if _pattern(sign.path).search(path.replace(os.sep, "/"))]
+
+
+def kind_of(path: str, content: bytes) -> FileKind | None:
+    return next((sign.kind for sign in signs_of(path) if sign.concerns(content)), None)
+
+
+@cache
+def _pattern(path: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:^|/)(?:{path})\Z")
