@@ -86,6 +86,8 @@ def file_target(path: str, scope: Scope | None) -> Target:
         whole = managed_target(folder if name == MANAGED else above)
         if Source(path, "managed") in whole.files:
             return whole
+    if (folder_name, name) == (_PLUGIN_MARK, "plugin.json"):
+        return plugin_part(above, path, scope)
     if name.endswith(".md") and (markdown := _markdown_target(path, scope)):
         return markdown
     claude = next((part for part in (folder, above) if os.path.basename(part) == ".claude"), None)
