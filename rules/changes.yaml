@@ -128,5 +128,8 @@ values:
 # A hook on one of these events can stop a call or a change of settings, so to lose it widens access.
 guard_events: [PreToolUse, PermissionRequest, PreSkillShellCommand, UserPromptSubmit, ConfigChange]
 
+# The seconds that a hook has if it sets no `timeout`, by its type or its event; the lower one holds.
+hook_timeouts: {command: 600, prompt: 30, agent: 60, UserPromptSubmit: 30}
+
 # For each of the `credential_commands` in risks.yaml.
 credential_command: {risk: high, effect: "the command runs unasked at start-up, and supplies credentials"}

@@ -7,6 +7,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator
 from permlint.diff.change import RISKS, AccessEdit, Change, Comparison, Direction, Version
 from permlint.diff.contexts import context_edits
 from permlint.diff.gaps import Gap
+from permlint.diff.moves import moved_projects
 from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
 from permlint.diff.settings import setting_edits
@@ -22,25 +23,28 @@ from permlint.sources.project import Project
 lazy from permlint.diff.hooks import hook_edits
 
 _LONGEST_QUOTE = 160
-_HOOK_KEYS = ("hooks", "disableAllHooks", "allowManagedHooksOnly")
 
 
 def compare(base: Side, head: Side) -> Comparison:
     found: dict[Direction, list[Change]] = {"widened": [], "narrowed": [], "undecided": []}
     gaps = open_gaps(base, head)
     base, head = base.facing(head), head.facing(base)
-    for name in sorted(base.projects.keys() | head.projects.keys()):
+    moves = moved_projects(base, head)
+    for name in sorted((base.projects.keys() - moves.values()) | head.projects.keys()):
+        old_name = moves.get(name, name)
         present = head.projects.get(name) or base.projects[name]
         absent = Project(present.root, [], present.background)
-        pair = Pair(base.projects.get(name, absent), head.projects.get(name, absent))
-        if not _differs(pair):
+        old, new = base.projects.get(old_name, absent), head.projects.get(name, absent)
+        pair = Pair(old, new, {"base": base.files, "head": head.files})
+        of_hooks = list(hook_edits(pair)) if _has_hooks(pair) else []
+        if not of_hooks and not _differs(pair):
             continue
-        if unread := _unread_settings(name, base, "base") | _unread_settings(name, head, "head"):
+        if unread := _unread_settings(old_name, base, "base") | _unread_settings(name, head, "head"):
             gaps |= unread
             continue
         locators = {side: Locator(project) for side, project in pair.projects.items()}
-        knowledge = dict.fromkeys((base.knowledge(name), head.knowledge(name)))
-        for edit in _edits(pair, knowledge):
+        knowledge = dict.fromkeys((base.knowledge(old_name), head.knowledge(name)))
+        for edit in _edits(pair, of_hooks, knowledge):
             found[edit.direction].append(_located(edit, locators))
     for name, (gap, side) in gaps.items():
         found["undecided"].append(_undecided((head if side == "head" else base).path_of(name), gap, side))
@@ -95,12 +99,12 @@ def _differs(pair: Pair) -> bool:
     return old != new or bool(_changed_files(pair))
 
 
-def _edits(pair: Pair, knowledge: Collection[Knowledge]) -> Iterable[AccessEdit]:
+def _edits(pair: Pair, of_hooks: list[AccessEdit], knowledge: Collection[Knowledge]) -> Iterable[AccessEdit]:
     """Each side's config ranks an edit and the worse rank stands, so a change cannot talk its risk down."""
     changed = _changed_files(pair)
     if unexamined := list(_unexamined(pair, changed)):
         return unexamined
-    edits = [*setting_edits(pair), *_hook_edits(pair), *_partly_examined(changed)]
+    edits = [*setting_edits(pair), *of_hooks, *_partly_examined(changed)]
     for each in knowledge:
         edits += rule_edits(pair.before, pair.after, each)
         edits += context_edits(pair, each)
@@ -116,17 +120,10 @@ def _edits(pair: Pair, knowledge: Collection[Knowledge]) -> Iterable[AccessEdit]
     return edits
 
 
-def _hook_edits(pair: Pair) -> Iterator[AccessEdit]:
-    """Most changes leave the hooks alone, and need not load what compares them."""
-    old, new = (
-        [
-            (file.path if file.is_markdown else file.scope, file.dropped, *map(file.get, _HOOK_KEYS))
-            for file in (*project.documents, *project.background)
-        ]
-        for project in pair.projects.values()
-    )
-    if old != new:
-        yield from hook_edits(pair)
+def _has_hooks(pair: Pair) -> bool:
+    """Their scripts can change while the settings stay. Without hooks, what compares them is not loaded."""
+    files = (file for project in pair.projects.values() for file in (*project.documents, *project.background))
+    return any(file.hook_groups or "disableAllHooks" in file.value for file in files)
 
 
 def _unexamined(pair: Pair, changed: list[tuple[Document | None, Document | None]]) -> Iterator[AccessEdit]:

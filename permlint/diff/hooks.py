@@ -8,9 +8,11 @@ from permlint.checks.hooks.matcher_parts import Alternative, dead_parts, parts_o
 from permlint.diff.change import AccessEdit, Risk, Version
 from permlint.diff.pair import Pair
 from permlint.diff.risk import facts
+from permlint.diff.scripts import Launch, launch_of
+from permlint.errors import PermlintError
 from permlint.model import tools
 from permlint.model.hook_matcher import is_broken, matches_everything, search
-from permlint.model.hooks import EVENTS, FACTS, Handler, groups_in
+from permlint.model.hooks import EVENTS, FACTS, Handler
 from permlint.model.permissions import Permissions
 from permlint.sources.document import Document
 
@@ -23,6 +25,18 @@ class _Hook(NamedTuple):
 
     part: Alternative
     handler: Handler
+    launch: Launch
+
+
+class _Action(NamedTuple):
+    """What a hook does. Hooks that agree in this are the same but for where they fire."""
+
+    holder: Hashable  # the hooks of a skill or an agent run only while it is in use
+    fields: str
+    code: tuple[Hashable, ...]
+
+
+type _Hooks = dict[_Action, list[_Hook]]
 
 
 def hook_edits(pair: Pair) -> Iterator[AccessEdit]:
@@ -31,7 +45,11 @@ def hook_edits(pair: Pair) -> Iterator[AccessEdit]:
         effect = "no hook runs, and so no hook guards anything"
         yield AccessEdit("widened", "high", f"set `{_SWITCH}`", effect, *pair.place_of((_SWITCH,)))
         return
-    old, new = _hooks(pair, "base", pair.before), _hooks(pair, "head", pair.after)
+    unread: list[AccessEdit] = []
+    old, new = _hooks(pair, "base", pair.before, unread), _hooks(pair, "head", pair.after, unread)
+    new = _under_old_names(old, new, pair)
+    yield from unread
+    yield from _shortened(old, new)
     lost, gained = _missing(old, new), _missing(new, old)
     if was_off and not is_off and not gained:
         yield AccessEdit(
@@ -41,22 +59,72 @@ def hook_edits(pair: Pair) -> Iterator[AccessEdit]:
             "hooks can guard calls again",
             *pair.place_of((_SWITCH,)),
         )
-    for action, handler in gained:
-        replaced = next((entry for entry in lost if _is_version_of(entry, (action, handler))), None)
+    for action, hook in gained:
+        handler = hook.handler
+        same = next((entry for entry in lost if _differs_in_code(entry[0], action)), None)
+        if same:
+            lost.remove(same)
+            yield from _recoded(same[1], hook)
+            continue
+        replaced = next((entry for entry in lost if _is_version_of(entry, (action, hook))), None)
         if replaced:
             lost.remove(replaced)
         is_known = action in old
         yield _gained(
             handler, "changed" if replaced or is_known else "turned on" if was_off else "added", is_known
         )
-    for action, handler in lost:
+    for action, (_, handler, _) in lost:
         text = f"{'narrowed the matcher of' if action in new else 'removed'} {_name(handler)}"
-        if handler.event in facts("guard_events"):
-            yield AccessEdit(
-                "widened", "high", text, "what it would have stopped now goes ahead", handler.place, "base"
-            )
-        else:
-            yield AccessEdit("narrowed", "low", text, "it no longer runs there", handler.place, "base")
+        yield _lost(handler, text, "base")
+
+
+def _recoded(old: _Hook, new: _Hook) -> Iterator[AccessEdit]:
+    """The same hook, with other code behind it."""
+    handler, guards = new.handler, new.handler.event in facts("guard_events")
+    for was, now in zip(old.launch.scripts, new.launch.scripts, strict=False):
+        if was.starts and not now.starts:
+            deed = "took the executable bit from" if now.files else "deleted"
+            yield _lost(handler, f"{deed} `{now.name}`, of {_name(handler)}", "head")
+        elif was.meaning != now.meaning:
+            name = next((file[0] for file in now.files if file not in was.files), now.name)
+            effect = "other code now runs unasked" + (", and may pass what it stopped" if guards else "")
+            text = f"changed `{name}`, which {_name(handler)} runs"
+            yield AccessEdit("widened", "high", text, effect, handler.place, "head")
+
+
+def _lost(handler: Handler, text: str, side: Version) -> AccessEdit:
+    if handler.event in facts("guard_events"):
+        effect = "what it would have stopped now goes ahead"
+        return AccessEdit("widened", "high", text, effect, handler.place, side)
+    return AccessEdit("narrowed", "low", text, "it no longer runs there", handler.place, side)
+
+
+def _shortened(old: _Hooks, new: _Hooks) -> Iterator[AccessEdit]:
+    """A guard that times out lets the call through."""
+    for action, hooks in new.items():
+        handler = max((hook.handler for hook in hooks), key=_timeout)
+        if action in old and handler.event in facts("guard_events") and handler.text("onFailure") != "block":
+            was, now = max(_timeout(hook.handler) for hook in old[action]), _timeout(handler)
+            if now < was:
+                text = f"cut the timeout of {_name(handler)} from {was} to {now} seconds"
+                effect = "a call goes ahead if the hook takes longer"
+                yield AccessEdit("widened", "medium", text, effect, handler.place.child("timeout"), "head")
+
+
+def _timeout(handler: Handler) -> float:
+    written, usual = handler.fields.get("timeout"), facts("hook_timeouts")
+    if isinstance(written, int | float):
+        return written
+    return int(min(usual.get(key, usual["command"]) for key in (handler.text("type"), handler.event)))
+
+
+def _under_old_names(old: _Hooks, new: _Hooks, pair: Pair) -> _Hooks:
+    """A skill or agent that is renamed keeps its hooks."""
+    gone = {action[1:]: action for action in old if action.holder and action.holder not in pair.new}
+    return {
+        gone.pop(action[1:], action) if action.holder and action.holder not in pair.old else action: hooks
+        for action, hooks in new.items()
+    }
 
 
 def _gained(handler: Handler, verb: str, is_known: bool) -> AccessEdit:
@@ -82,34 +150,40 @@ def _name(handler: Handler) -> str:
     return f"the {handler.event} hook `{words}`{matcher}{condition}"
 
 
-def _hooks(pair: Pair, side: Version, permissions: Permissions) -> dict[Hashable, list[_Hook]]:
-    """The hooks that can fire, by what they do."""
+def _hooks(pair: Pair, side: Version, permissions: Permissions, unread: list[AccessEdit]) -> _Hooks:
+    """The hooks that can fire, by what they do. `unread` gains those whose scripts cannot be compared."""
     project = pair.projects[side]
     is_locked = permissions.setting(_SWITCH) is True or permissions.setting("allowManagedHooksOnly") is True
     roles = {file.path: role for role, file in (pair.new if side == "head" else pair.old).items()}
-    found: dict[Hashable, list[_Hook]] = {}
+    found: _Hooks = {}
     for file in (*project.documents, *project.background):
         if not file.dropped and (file.scope == "managed" or not is_locked):
-            # The hooks of a skill or an agent run only while it is in use.
             holder = None if file.kind == "settings" else roles.get(file.path)
             for handler in _handlers(file):
-                hooks = (_Hook(part, handler) for part in _live_parts(handler))
-                found.setdefault((holder, _action(handler)), []).extend(hooks)
+                try:
+                    launch = launch_of(project, pair.other_files[side], handler)
+                except PermlintError as error:
+                    launch, text = (
+                        Launch(handler.command, []),
+                        f"cannot examine the script of {_name(handler)}",
+                    )
+                    unread.append(AccessEdit("undecided", "medium", text, str(error), handler.place, side))
+                code = tuple(script.meaning for script in launch.scripts)
+                hooks = (_Hook(part, handler, launch) for part in _live_parts(handler))
+                found.setdefault(_Action(holder, _fields(handler, launch), code), []).extend(hooks)
     return {action: hooks for action, hooks in found.items() if hooks}
 
 
 def _handlers(file: Document) -> Iterator[Handler]:
-    for group in groups_in(file.get("hooks"), file.place.child("hooks")):
+    for group in file.hook_groups:
         yield from (handler for handler in group.handlers if file.keeps(handler.place.keys))
 
 
-def _action(handler: Handler) -> str:
-    """A guard that times out lets the call through, so only for a guard does the timeout count."""
-    ignored = ("statusMessage",) if handler.event in facts("guard_events") else ("statusMessage", "timeout")
+def _fields(handler: Handler, launch: Launch) -> str:
     fields = {
         key: value.strip() if isinstance(value, str) else value
-        for key, value in handler.fields.items()
-        if key not in ignored and value is not False
+        for key, value in {**handler.fields, "command": launch.command}.items()
+        if key not in ("statusMessage", "timeout") and value is not False
     }
     return json.dumps([handler.event, fields], sort_keys=True, default=str)
 
@@ -130,15 +204,13 @@ def _live_parts(handler: Handler) -> list[Alternative]:
     ]
 
 
-def _missing(
-    own: dict[Hashable, list[_Hook]], other: dict[Hashable, list[_Hook]]
-) -> list[tuple[Hashable, Handler]]:
-    """Each action of `own` that runs somewhere that it does not in `other`, with a handler that shows it."""
+def _missing(own: _Hooks, other: _Hooks) -> list[tuple[_Action, _Hook]]:
+    """Each action of `own` that runs somewhere that it does not in `other`, with a hook that shows it."""
     found = []
     for action, hooks in own.items():
         theirs = {hook.part for hook in other.get(action, ())}
-        if handler := next((hook.handler for hook in hooks if not _is_among(hook.part, theirs)), None):
-            found.append((action, handler))
+        if hook := next((hook for hook in hooks if not _is_among(hook.part, theirs)), None):
+            found.append((action, hook))
     return found
 
 
@@ -148,5 +220,9 @@ def _is_among(part: Alternative, others: set[Alternative]) -> bool:
     return part.exact and any(search(other.text, (part.text,)) for other in others if not other.exact)
 
 
-def _is_version_of(old: tuple[Hashable, Handler], new: tuple[Hashable, Handler]) -> bool:
-    return old[0] == new[0] or (old[1].event, old[1].matcher) == (new[1].event, new[1].matcher)
+def _differs_in_code(old: _Action, new: _Action) -> bool:
+    return old[:2] == new[:2] and len(old.code) == len(new.code) and old.code != new.code
+
+
+def _is_version_of(old: tuple[_Action, _Hook], new: tuple[_Action, _Hook]) -> bool:
+    return old[0] == new[0] or old[1].handler[:2] == new[1].handler[:2]

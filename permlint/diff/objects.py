@@ -9,7 +9,7 @@ lazy from subprocess import Popen
 from permlint.git import GitError, git, start
 from permlint.sources.limits import MAX_BYTES
 
-FILE, LINK, SUBMODULE = "100644", "120000", "160000"
+FILE, EXECUTABLE, LINK, SUBMODULE = "100644", "100755", "120000", "160000"
 
 
 class TreeEntry(NamedTuple):

@@ -7,6 +7,7 @@ lazy from pathlib import PurePath
 lazy from tempfile import TemporaryDirectory
 
 from permlint.diff.configs import Configs
+from permlint.diff.files import DiskFiles, Files
 from permlint.diff.gaps import Gap, GapError
 from permlint.errors import PermlintError
 from permlint.folders import are_nested, is_within, project_of
@@ -29,6 +30,7 @@ class Side(NamedTuple):
     gaps: Mapping[str, Gap] = frozendict()
     folder: str = os.curdir
     configs: Configs | None = None
+    files: Files = DiskFiles()
 
     def path_of(self, name: str) -> str:
         return os.path.abspath(os.path.join(self.folder, name))
@@ -90,7 +92,7 @@ def tree_side(
     gaps = {tree.path_of(name): gap for name, gap in found.items()}
     gaps = {at: gap for at, gap in gaps.items() if any(_bears_on(at, path) for path in paths)}
     side = _load(_discover(tree, files, named, scope, gaps), gaps, os.curdir, tree.read, background)
-    return side._replace(configs=Configs(tree.read))
+    return side._replace(configs=Configs(tree.read), files=tree)
 
 
 def _bears_on(gap: str, path: str) -> bool:

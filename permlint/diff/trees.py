@@ -10,7 +10,7 @@ from typing import Self
 
 from permlint.diff.gaps import Gap, GapError, refused
 from permlint.diff.git import top_of, unknown_revision
-from permlint.diff.objects import FILE, LINK, SUBMODULE, Store, TreeEntry
+from permlint.diff.objects import EXECUTABLE, FILE, LINK, SUBMODULE, Store, TreeEntry
 from permlint.errors import PermlintError
 from permlint.folders import is_repository, is_within
 from permlint.git import GitError, git, start
@@ -75,6 +75,17 @@ class Tree:
         if os.path.isabs(name):
             return read_bytes(name, limit) if os.path.isfile(name) else None
         return self._content(name, limit) if self.is_file(name) else None
+
+    def is_executable(self, path: str) -> bool:
+        """Git's record does not count on Windows."""
+        name = self.resolve(self.name_of(path))
+        if name in self._stored and os.name != "nt":
+            return self._stored[name].mode == EXECUTABLE
+        return os.name == "nt" or os.access(self.path_of(name), os.X_OK)
+
+    def has_folder(self, path: str) -> bool:
+        prefix = self.name_of(path) + "/"
+        return prefix == "./" or any(name.startswith(prefix) and self._mode(name) for name in self)
 
     def _mode(self, name: str) -> str | None:
         return self._stored[name].mode if name in self._stored else None

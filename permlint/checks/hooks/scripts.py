@@ -59,7 +59,7 @@ def _fault(project: Project, handler: Handler, script: Script) -> tuple[str, str
     """Why a script cannot start, and what to do."""
     if script.literal:
         return "single quotes keep the variable in its path from being expanded", "use double quotes"
-    path = _locate(project, project.document(handler.place.file), script)
+    path = locate_script(project, project.document(handler.place.file), script)
     if path is None:
         return None
     name = os.path.relpath(path, project.root).replace(os.sep, "/")
@@ -79,7 +79,7 @@ def _fault(project: Project, handler: Handler, script: Script) -> tuple[str, str
     return None
 
 
-def _locate(project: Project, document: Document, script: Script) -> str | None:
+def locate_script(project: Project, document: Document, script: Script) -> str | None:
     """The script's path, if it lies within what is being linted."""
     path = script.path
     if _is_relative(path):
@@ -170,7 +170,7 @@ def _relative(project: Project, handler: Handler, script: Script) -> Finding:
     )
     better = (
         handler.command.replace(script.path, anchored)
-        if is_plain and _locate(project, document, script)
+        if is_plain and locate_script(project, document, script)
         else None
     )
     message = f"`{script.path}` is relative: the hook breaks once Claude changes folder"

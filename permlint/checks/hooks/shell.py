@@ -26,7 +26,7 @@ class Script(NamedTuple):
 def commands_of(handler: Handler) -> tuple[Command, ...]:
     """The simple commands of a handler, with stand-ins for the known folders. None for PowerShell."""
     if handler.arguments is None:
-        return () if handler.text("shell") == "powershell" else _commands(_with_stand_ins(handler.command))
+        return () if handler.text("shell") == "powershell" else _commands(with_stand_ins(handler.command))
     words = tuple(re.sub(_FOLDER, _placeholder, word) for word in (handler.command, *handler.arguments))
     return _with_inline(Command(" ".join(words), words, words))
 
@@ -40,7 +40,7 @@ def _placeholder(variable: re.Match[str]) -> str:
     return _stand_in(variable) if variable[0].startswith("${CLAUDE") else variable[0]
 
 
-def _with_stand_ins(text: str) -> str:
+def with_stand_ins(text: str) -> str:
     return re.sub(r'"(@(?:project|plugin|home)[\w./-]*)"', r"\1", re.sub(_FOLDER, _stand_in, text))
 
 
@@ -55,7 +55,7 @@ def _with_inline(command: Command) -> tuple[Command, ...]:
         case (shell, option, line, *_) if program_of(shell) in FACTS["shells"] and re.fullmatch(
             r"-\w*c", option
         ):
-            return (command, *_commands(_with_stand_ins(line)))
+            return (command, *_commands(with_stand_ins(line)))
     return (command,)
 
 
