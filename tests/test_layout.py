@@ -17,7 +17,7 @@ LAYERS = [
     "checks",
     "api report",
     "lint",
-    "diff explain access tidy sync suggest",
+    "diff explain access tidy sync suggest watch",
     "cli",
     "commands action server __main__",
 ]

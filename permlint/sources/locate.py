@@ -24,6 +24,11 @@ def shown_path(path: str) -> str:
     return path.replace(os.sep, "/")
 
 
+def unshown_path(shown: str) -> str:
+    """The absolute path that `shown_path` made this from."""
+    return os.path.abspath(os.path.expanduser(shown) if shown.startswith("~/") else shown)
+
+
 class Location(NamedTuple):
     """Lines and columns count from 1, in code points; the end column is exclusive."""
 

@@ -1,0 +1,1 @@
+"""`permlint watch`: the hook that shows new findings inside Claude Code."""
