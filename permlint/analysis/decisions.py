@@ -24,6 +24,7 @@ from permlint.model.command_pattern import command_pattern, literal_of
 from permlint.model.context import Context
 from permlint.model.decide import decide
 from permlint.model.file_access import is_fenced
+from permlint.model.hook_approval import Approval
 from permlint.model.language import EVERYTHING, FRESH, Glob, Language
 from permlint.model.permissions import Permissions
 from permlint.model.rule import GUARDS, Kind, Rule
@@ -237,7 +238,11 @@ class _Allowed(Calls):
         if isinstance(grant, Rule) and not region.is_redirected:
             return openings.of_rule(permissions, grant, region.governed_as)
         found = (one for one in openings.near(permissions, region) if grant in (None, one.grant))
-        return (one for one in found if one.is_sure or not one.is_blanket or not self._surely)
+        return (
+            one
+            for one in found
+            if one.is_sure or one.grant != "mode" or not one.is_blanket or not self._surely
+        )
 
     def within(self, region: Region) -> Iterator[Region]:
         for part in _by_tool(self._permissions, region):
@@ -252,7 +257,8 @@ class _Allowed(Calls):
     def _others(self, region: Region, opening: Opening) -> Iterator[Region]:
         permissions, tool = self._permissions, tools.PATTERNED.get(region.tool)
         waives = opening.grant in ("mode", "sandbox") and opening.is_blanket
-        if tool and tool.writes and permissions.mode == "plan" and not region.is_redirected:
+        is_planning = permissions.mode == "plan" and not isinstance(opening.grant, Approval)
+        if tool and tool.writes and is_planning and not region.is_redirected:
             return
         region = region.without(_unless_edited(permissions, region, opening))
         for rest in _unguarded(region, _guards(permissions, region, GUARDS)):

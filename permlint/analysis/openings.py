@@ -1,4 +1,4 @@
-"""What lets calls run unasked: the allow rules, Claude Code's defaults, the mode and the sandbox."""
+"""What lets calls run unasked: the allow rules, Claude Code's defaults, the mode, the sandbox and hooks."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache, partial
@@ -13,7 +13,7 @@ from permlint.model.command_pattern import command_pattern
 from permlint.model.file_access import accepts_edits
 from permlint.model.language import EVERYTHING, FRESH, Glob, Language
 from permlint.model.permissions import Permissions
-from permlint.model.rule import Rule
+from permlint.model.rule import Rule, parse_rule
 from permlint.model.shell.hazards import stops_wildcards
 from permlint.model.shell.matching import is_suspended
 from permlint.model.shell.read_only import rules_out, takes_any_arguments
@@ -21,6 +21,8 @@ from permlint.model.shell.sandbox import auto_allow_is_on, opts_out
 from permlint.model.subjects import split_url
 lazy from permlint.knowledge.commands import Commands
 lazy from permlint.knowledge.spellings import Spellings
+lazy from permlint.model.hook_approval import OTHER_TOOLS, Approval
+lazy from permlint.model.hook_matcher import listed_names
 
 
 class Opening(NamedTuple):
@@ -51,6 +53,27 @@ def near(permissions: Permissions, region: Region) -> Iterator[Opening]:
         yield from _defaults(permissions, region.tool)
     if permissions.mode == "bypassPermissions" or permissions.classifies:
         yield Opening("mode", is_sure=not permissions.classifies)
+    for approval in permissions.approvals:
+        yield from _of_hook(permissions, approval, region)
+
+
+def _of_hook(permissions: Permissions, approval: Approval, region: Region) -> Iterator[Opening]:
+    tool = "Bash" if region.is_redirected else region.tool
+    if tool != tools.BY_NAME and tool not in approval.tools:
+        return
+    if approval.condition:
+        reach = permissions.reach(parse_rule(approval.condition, "allow"))
+        if language := EVERYTHING if region.is_redirected else reach.get(region.governed_as):
+            yield Opening(approval, language, is_sure=False)
+    elif tool != tools.BY_NAME:
+        yield Opening(approval)
+    elif OTHER_TOOLS in approval.tools and not (names := listed_names(approval.matcher)):
+        yield Opening(approval, is_sure=not approval.matcher.strip(".*") and approval.tools >= tools.NAMES)
+    else:
+        named = {*approval.tools, *(names if OTHER_TOOLS in approval.tools and names else ())}
+        yield from (
+            Opening(approval, _exactly(name)) for name in sorted(named - {OTHER_TOOLS, *tools.PATTERNED})
+        )
 
 
 def of_rule(permissions: Permissions, rule: Rule, tool: str) -> Iterator[Opening]:

@@ -9,10 +9,11 @@ from permlint.model.language import Language
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule
 lazy from permlint.knowledge.spellings import Spellings
+lazy from permlint.model.hook_approval import Approval
 
 type Access = Literal["Read", "Edit"]
-# What lets a call run: an allow rule, or the kind of default or setting, as `Decision.cause` names it.
-type Grant = Rule | Literal["default", "read-only", "mode", "sandbox"]
+# What lets a call run: an allow rule, a hook, or a default or setting as `Decision.cause` names it.
+type Grant = Rule | Approval | Literal["default", "read-only", "mode", "sandbox"]
 type Veto = Callable[[str, str], bool]  # whether a word rules out every command that starts with another
 type Languages = tuple[Language, ...]
 type Automata = tuple[Spellings, ...]

@@ -15,6 +15,7 @@ from permlint.knowledge.programs import Entry
 from permlint.model.call import Call, bash
 from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import decide
+from permlint.model.hook_approval import Approval
 from permlint.model.permissions import Permissions
 from permlint.model.place import Site
 from permlint.model.rule import GUARDS, Rule, parse_rule, write_rule
@@ -110,7 +111,7 @@ def guards_for(knowledge: Knowledge, permissions: Permissions, sets: Sequence[Ca
         grant.text
         if isinstance(grant, Rule)
         else "Bash"
-        if grant == "sandbox" or (grant == "mode" and is_open)
+        if grant == "sandbox" or isinstance(grant, Approval) or (grant == "mode" and is_open)
         else ""
     )
     for calls in sets:

@@ -11,7 +11,6 @@ from permlint.model.context import Context
 from permlint.model.permissions import Permissions
 from permlint.model.place import Keys, Place
 from permlint.model.rule import Rule
-from permlint.sources.contexts import contexts_of
 from permlint.sources.document import Document
 from permlint.sources.project import Project
 
@@ -44,7 +43,7 @@ class Pair:
         return [rule for rule in self.before.rules if not rule.is_guard and rule.text not in kept]
 
     def contexts(self, side: Version) -> list[Context]:
-        return contexts_of(self.before if side == "base" else self.after, self.projects[side].documents)
+        return self.projects[side].contexts_under(self.before if side == "base" else self.after)
 
     def files(self) -> list[tuple[Document | None, Document | None]]:
         """Each file's two versions."""

@@ -17,7 +17,20 @@ from permlint.model.subjects import split_url, subject_of
 
 
 def decide(permissions: Permissions, call: Call) -> Decision:
-    return _under_mode(permissions, _decide(permissions, call))
+    decision = _decide(permissions, call)
+    if permissions.approvals and decision.verdict == "prompt":
+        is_approved = any(approval.approves(permissions, call) for approval in permissions.approvals)
+        decision = (
+            _approved(decision, "a hook approves whatever it does not block") if is_approved else decision
+        )
+    return _under_mode(permissions, decision)
+
+
+def _approved(prompt: Decision, reason: str) -> Decision:
+    """A hook waives a prompt, unless an ask rule, a protected path or a critical removal causes it."""
+    if prompt.cause in ("rule", "critical", "protected"):
+        return prompt
+    return prompt._replace(verdict="allow", cause="hook", reason=reason)
 
 
 def witness(permissions: Permissions, call: Call) -> Witness:

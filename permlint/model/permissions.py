@@ -11,6 +11,7 @@ from permlint.model.language import Language
 from permlint.model.place import Site
 from permlint.model.reach import Reach, reach_of
 from permlint.model.rule import Rule
+lazy from permlint.model.hook_approval import Approval
 
 MODES = ("default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions")
 
@@ -26,11 +27,13 @@ class Permissions:
         site: Site,
         settings: Mapping[str, Any] | None = None,
         mode: str | None = None,
+        approvals: tuple[Approval, ...] = (),
     ) -> None:
         """`settings` are the merged settings; `mode` overrides their `defaultMode`."""
         self.rules = [rule for rule in rules if not rule.fault]
         self.site = site
         self.settings = settings or {}
+        self.approvals = approvals
         self.chosen_mode = mode
         mode = mode or self.setting("permissions", "defaultMode")
         self.mode: str = mode if mode in MODES else "default"
@@ -38,14 +41,17 @@ class Permissions:
         self._matched: dict[tuple[str, str], list[Rule]] = {}
 
     def with_rules(self, rules: Iterable[Rule]) -> Permissions:
-        return Permissions(rules, self.site, self.settings, self.chosen_mode)
+        return Permissions(rules, self.site, self.settings, self.chosen_mode, self.approvals)
 
     def with_grants(self, grants: Iterable[Rule]) -> Permissions:
         """These rules and then those of another file, such as a skill. The index of these is shared."""
         return _WithGrants(self, self.with_rules(grants))
 
     def with_mode(self, mode: str) -> Permissions:
-        return Permissions(self.rules, self.site, self.settings, mode)
+        return Permissions(self.rules, self.site, self.settings, mode, self.approvals)
+
+    def with_approvals(self, more: Iterable[Approval]) -> Permissions:
+        return Permissions(self.rules, self.site, self.settings, self.chosen_mode, (*self.approvals, *more))
 
     def setting(self, *keys: str) -> Any:
         """A value of the merged settings, or None."""
@@ -150,7 +156,7 @@ class Permissions:
 
 class _WithGrants(Permissions):
     def __init__(self, base: Permissions, grants: Permissions) -> None:
-        super().__init__((), base.site, base.settings, base.chosen_mode)
+        super().__init__((), base.site, base.settings, base.chosen_mode, base.approvals)
         self.rules = base.rules + grants.rules
         self._base, self._grants = base, grants
 

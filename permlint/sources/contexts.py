@@ -1,17 +1,22 @@
 """The ways in which Claude Code can run in a project. Every feature gets them from here."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from permlint.model.context import Context
 from permlint.model.permissions import MODES, Permissions
 from permlint.model.rule import Rule, parse_rule
 from permlint.sources.document import Document
+lazy from permlint.model.hook_approval import Approval
 
 _OVERRIDING_MODES = ("acceptEdits", "auto", "bypassPermissions")  # a subagent inherits these
 
 
-def contexts_of(permissions: Permissions, documents: Iterable[Document]) -> list[Context]:
+def contexts_of(
+    permissions: Permissions,
+    documents: Iterable[Document],
+    approvals_in: Callable[[Document], tuple[Approval, ...]],
+) -> list[Context]:
     """The main conversation comes first. `permissions` are those of the settings files."""
     found = [Context(permissions)]
     if permissions.mode == "plan":  # it starts there, and leaves once a plan is approved
@@ -19,21 +24,26 @@ def contexts_of(permissions: Permissions, documents: Iterable[Document]) -> list
     main = found[0].permissions
     for document in documents:
         if document.kind in ("skill", "command") and not document.dropped:
-            found += _of_skill(main, document)
+            found += _of_skill(main, document, approvals_in(document))
         elif document.kind == "agent" and not document.dropped:
-            found.append(_of_subagent(main, document))
+            found.append(_with_hooks(_of_subagent(main, document), approvals_in(document)))
     return found
 
 
-def _of_skill(main: Permissions, document: Document) -> Iterator[Context]:
+def _with_hooks(context: Context, approvals: tuple[Approval, ...]) -> Context:
+    if not approvals:
+        return context
+    return context._replace(permissions=context.permissions.with_approvals(approvals), own_rules=None)
+
+
+def _of_skill(main: Permissions, document: Document, approvals: tuple[Approval, ...]) -> Iterator[Context]:
     is_shut_out = document.scope != "managed" and main.setting("allowManagedPermissionRulesOnly")
     rules = tuple(
         rule for rule in document.rules if not rule.fault and not (is_shut_out and not rule.is_guard)
     )
-    if rules:
-        yield Context(
-            main.with_grants(rules), document.kind, _name_of(document), document.place, own_rules=rules
-        )
+    if rules or approvals:
+        context = Context(main.with_grants(rules), document.kind, _name_of(document), document.place)
+        yield _with_hooks(context._replace(own_rules=rules), approvals)
 
 
 def _of_subagent(main: Permissions, document: Document) -> Context:

@@ -17,8 +17,10 @@ from permlint.sources.document import Document
 from permlint.sources.layout import home
 from permlint.sources.merge import merge
 lazy from permlint.knowledge.base import Knowledge, builtin_knowledge
+lazy from permlint.model.hook_approval import Approval
 lazy from permlint.model.hooks import Handler
 lazy from permlint.model.servers import McpServer
+lazy from permlint.sources.hook_approvals import approvals_in
 
 
 class Project:
@@ -65,11 +67,15 @@ class Project:
     def contexts(self) -> list[Context]:
         """Each way in which Claude Code can run here, the main conversation first."""
         is_whole = self.permissions is self.intended
-        return self.intended_contexts if is_whole else contexts_of(self.permissions, self.documents)
+        return self.intended_contexts if is_whole else self.contexts_under(self.permissions)
 
     @cached_property
     def intended_contexts(self) -> list[Context]:
-        return contexts_of(self.intended, self.documents)
+        return self.contexts_under(self.intended)
+
+    def contexts_under(self, permissions: Permissions) -> list[Context]:
+        """The contexts, if the settings files added up to these permissions."""
+        return contexts_of(permissions, self.documents, lambda file: self._approvals(permissions, file))
 
     def permissions_for(self, rule: Rule) -> Permissions:
         """Those of the context that a rule belongs to, if no file were dropped."""
@@ -134,7 +140,17 @@ class Project:
 
     def _permissions(self, layers: Sequence[Document]) -> Permissions:
         rules, settings = merge(layers)
-        return Permissions(rules, self.site, settings)
+        permissions = Permissions(rules, self.site, settings)
+        plugins = (file for file in self._by_path.values() if file.kind in ("plugin", "plugin-hooks"))
+        files = (*layers, *(file for file in plugins if not file.dropped))
+        return permissions.with_approvals(one for file in files for one in self._approvals(permissions, file))
+
+    def _approvals(self, permissions: Permissions, file: Document) -> tuple[Approval, ...]:
+        """The hooks of a file that approve calls, unless a setting turns them off."""
+        is_shut_out = file.scope != "managed" and permissions.setting("allowManagedHooksOnly") is True
+        if is_shut_out or permissions.setting("disableAllHooks") is True or not file.hook_groups:
+            return ()
+        return tuple(approvals_in(file))
 
 
 def _as_rules_see(path: str) -> str:

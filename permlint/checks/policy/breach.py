@@ -19,6 +19,7 @@ from permlint.levels import Level
 from permlint.model.call import Call, Decision, Witness
 from permlint.model.context import Context
 from permlint.model.decide import decide
+from permlint.model.hook_approval import Approval
 from permlint.model.place import Place
 from permlint.model.rule import Rule
 from permlint.model.subjects import describe
@@ -207,10 +208,12 @@ def _leaked(project: Project, leaks: Sequence[_Leak]) -> Breach:
     )
 
 
-def _cause(project: Project, context: Context, grant: Rule | str) -> Rule | Place | None:
-    """The rule, or the place where the mode or the sandbox is set."""
+def _cause(project: Project, context: Context, grant: Rule | Approval | str) -> Rule | Place | None:
+    """The rule, or the place where the mode, the sandbox or the hook is set."""
     if isinstance(grant, Rule):
         return grant
+    if isinstance(grant, Approval):
+        return grant.place
     keys = _SETTINGS.get("mode" if grant == "classifier" else grant)
     if keys is None:
         return None
