@@ -1,6 +1,6 @@
 # What `permlint diff` makes of a change, beyond the verdict on a call. docs/diff.md explains the risks.
 
-# What a command can do, by its effect in commands.yaml.
+# What a command can do, by its effect in commands/.
 effects:
   runs-as-root: [critical, it runs as root]
   wipes-disk: [critical, it can wipe a disk]
@@ -9,6 +9,7 @@ effects:
   loses-work: [high, it can destroy work]
   publishes: [high, it publishes]
   reads-secrets: [high, it can print secrets]
+  changes-machine: [medium, it changes the machine or its processes]
   reaches-network: [medium, it reaches the network]
   runs-code-indirectly: [medium, it can be made to run other code]
   runs-project-script: [low, it runs the project's own scripts]

@@ -14,11 +14,13 @@ class DataHook(BuildHookInterface):
             return
         sys.path.insert(0, self.root)
         from permlint import data
+        from permlint.knowledge import inventory
         from permlint.sources import validate
 
         shutil.rmtree(data.COMPILED, ignore_errors=True)
         for source in Path(self.root).glob("rules/**/*.yaml"):
             data.load(source.relative_to(self.root).as_posix())
+        inventory.family_index()
         for source in Path(self.root).glob("schemas/*.json"):
             validate.generated_path(source.relative_to(self.root).as_posix())
         for folder in ("rules", "schemas", ".compiled"):

@@ -39,6 +39,7 @@ class Explainer:
             **self._decision(decision, mask),
             "call": self.mask(whole),
             "mode": self.permissions.mode,
+            "effects": self._effects(call),
             "parts": [{"command": mask(text), **self._decision(own, mask)} for text, own in decision.parts],
             "hooks": [self._hook(handler) for handler in hooks.firing(self.permissions, call)],
             "sandboxed": sandboxed(self.permissions, call) if call.tool == "Bash" else None,
@@ -73,6 +74,11 @@ class Explainer:
             "rule": decision.rule and self.rule(decision.rule),
             "lost": [self.rule(rule) for rule in decision.lost],
         }
+
+    def _effects(self, call: Call) -> list[str] | None:
+        command = call.input.get("command") if call.tool in ("Bash", "Monitor") else None
+        effects = self.project.knowledge.effects(command) if isinstance(command, str) else None
+        return None if effects is None else list(effects)
 
     def _where(self, place: Place) -> Answer:
         location = self._locator.location(place)

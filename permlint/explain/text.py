@@ -78,6 +78,10 @@ def _part(part: Answer, said: str, colour: bool) -> Iterator[str]:
 
 
 def _notes(answer: Answer) -> Iterator[tuple[str, str]]:
+    if answer["effects"] is not None:
+        yield "effects", ", ".join(answer["effects"]) or "harmless"
+    elif answer["sandboxed"] is not None or answer["parts"]:
+        yield "effects", "unknown"
     for hook in answer["hooks"]:
         yield (
             "hook",

@@ -7,14 +7,16 @@ from typing import Any
 from permlint import data
 from permlint.knowledge.commands import Commands
 from permlint.knowledge.forms import Word, literal, parse_form, with_file
+from permlint.knowledge.inventory import Inventory, forms_of, programs_of
 from permlint.knowledge.operations import Way, names_form, spelled_out, words_of
 from permlint.knowledge.programs import EFFECTS, OPEN_ENDED, Effect, Entry, Program
 from permlint.knowledge.spellings import Position, Spellings
 from permlint.knowledge.words import unquote
 from permlint.model.command_pattern import command_pattern
 from permlint.model.language import FRESH
+lazy from permlint.knowledge.lines import Effects, LineEffects
 
-FILES = ("rules/commands.yaml", "rules/commands-harmless.yaml", "rules/operations.yaml", "rules/files.yaml")
+FILES = ("rules/operations.yaml", "rules/files.yaml", "rules/everyday.yaml")
 SCHEMA = "schemas/knowledge.schema.json"
 
 _CACHED = 1 << 15
@@ -35,8 +37,13 @@ class Knowledge:
         self.usual_commands = lru_cache(_CACHED)(self._usual_commands)
         self.risks = lru_cache(_CACHED)(self._risks)
 
-    def effects(self, command: str) -> tuple[Effect, ...] | None:
-        return self.commands.effects(command)
+    def effects(self, line: str) -> Effects:
+        """What a whole command line can do, worst first: empty if it is harmless, None if it is unknown."""
+        return self._line_effects.of_line(line)
+
+    @cached_property
+    def _line_effects(self) -> LineEffects:
+        return LineEffects(self)
 
     def group(self, command: str) -> str:
         return self.commands.group(command)
@@ -55,14 +62,10 @@ class Knowledge:
     def _spellings_with(self, effects: Collection[str]) -> Spellings:
         """The language of all the entries that have one of these effects."""
 
-        def programs() -> list[str]:
-            lines = self.commands.lines
-            return [name for name in lines if any(effect in effects for effect, _ in lines[name])]
-
         def targets(program: Program) -> Sequence[Entry]:
             return [entry for entry in program.entries if entry.effect in effects]
 
-        return Spellings(self.commands, programs, targets)
+        return Spellings(self.commands, lambda: self.commands.inventory.having(effects), targets)
 
     def file_spellings(self, access: str, file: Word, wrapped: bool) -> Spellings:
         """The language of the commands that read such a file, or for `Edit` write it."""
@@ -81,7 +84,7 @@ class Knowledge:
         found: dict[str, dict[str, list[str]]] = {"Read": {}, "Edit": {}}
         for access, key in (("Read", "reads"), ("Edit", "writes")):
             for line in self.listed(key):
-                for program in _programs(line):
+                for program in programs_of(line):
                     found[access].setdefault(program, []).append(line)
         return found
 
@@ -132,7 +135,7 @@ class Knowledge:
     def _ways(self, operation: str) -> list[Way]:
         facts = self.operations[operation]
         return [
-            Way(operation, tuple(entry for line in _lines(lines) for entry in self._entries(line, facts)))
+            Way(operation, tuple(entry for line in forms_of(lines) for entry in self._entries(line, facts)))
             for lines in facts["forms"]
         ]
 
@@ -187,7 +190,7 @@ class Knowledge:
     def longer_names(self, words: Sequence[str]) -> list[str]:
         """Other programs or subcommands whose name begins with the last word, such as `lsof` for `ls`."""
         start = " ".join(words)
-        names = [*self.listed("lookalikes"), *(self.commands.lines if len(words) == 1 else ())]
+        names = [*self.listed("lookalikes"), *(self.commands.inventory.names if len(words) == 1 else ())]
         longer = (name for name in names if name.startswith(start) and " " not in name[len(start) :])
         return [name for name in dict.fromkeys(longer) if name != start]
 
@@ -201,32 +204,16 @@ class Knowledge:
 
     @cached_property
     def commands(self) -> Commands:
-        facts: dict[str, Any] = {}
-        lines: dict[str, list[tuple[str, str]]] = {}
-        for document in self._documents:
-            for names, entry in document.get("programs", {}).items():
-                for name in names.split("|"):
-                    facts[name] = {**facts.get(name, {}), **entry}
-        groups = [
-            (operation.get("effect", ""), _lines(way))
-            for operation in self.operations.values()
-            for way in operation["forms"]
-        ]
-        groups += [group for document in self._documents for group in document.get("commands", {}).items()]
-        for name in (name for forms in self.file_forms.values() for name in forms):
-            facts.setdefault(name, {})
-        for effect, forms in groups:
-            for line in forms:
-                for program in _programs(line):
-                    lines.setdefault(program, []).append((effect, line))
-        return Commands(facts, lines)
+        files = dict.fromkeys((name for forms in self.file_forms.values() for name in forms), frozendict())
+        added = [{**document, "operations": {}} for document in self._additions]
+        return Commands(Inventory({"operations": self.operations, "programs": files}, added))
 
     @cached_property
     def _operations_of(self) -> dict[str, dict[str, None]]:
         index: dict[str, dict[str, None]] = {}
         for name, operation in self.operations.items():
-            for line in (line for way in operation["forms"] for line in _lines(way)):
-                for program in _programs(line):
+            for line in (line for way in operation["forms"] for line in forms_of(way)):
+                for program in programs_of(line):
                     index.setdefault(program, {})[name] = None
         return index
 
@@ -248,14 +235,6 @@ def _is_open(at: Position, begun: str) -> bool:
     if form.flags and not form.inner:
         return bool(progress.lacks)
     return bool(form.inner or (form.operands and not seen.operands)) and (not begun or begun[0] == "-")
-
-
-def _lines(way: str | list[str]) -> list[str]:
-    return [way] if isinstance(way, str) else way
-
-
-def _programs(line: str) -> list[str]:
-    return line.partition(" ")[0].split("|")
 
 
 @cache

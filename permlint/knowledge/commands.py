@@ -1,11 +1,12 @@
 """What one command can do."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from permlint.knowledge.programs import EFFECTS, Effect, Entry, Program
+from permlint.knowledge.inventory import Inventory
+from permlint.knowledge.programs import Entry, Program
 from permlint.knowledge.spellings import Spellings
 from permlint.knowledge.words import is_assignment, is_flag, split
 from permlint.model.command_pattern import command_pattern
@@ -28,10 +29,8 @@ class Layer(NamedTuple):
 
 
 class Commands:
-    def __init__(self, facts: Mapping[str, Any], lines: Mapping[str, list[tuple[str, str]]]) -> None:
-        """Both are by program name: the facts of a program, and its forms with their effects."""
-        self._facts = facts
-        self.lines = lines
+    def __init__(self, inventory: Inventory) -> None:
+        self.inventory = inventory
         self._programs: dict[str, Program] = {}
         self._unknown = lru_cache(1 << 12)(lambda name: Program(name, {"flag-style": "unknown"}))
         self.programs_in = lru_cache(1 << 15)(self._programs_in)
@@ -40,23 +39,23 @@ class Commands:
     @cached_property
     def wrappers(self) -> list[str]:
         """The programs that can run another command."""
-        return [name for name, lines in self.lines.items() if any(" ..." in line for _, line in lines)]
+        return self.inventory.wrappers()
 
     def name_of(self, word: str) -> str:
         """The program that a word such as `.venv/bin/python3.12` stands for."""
-        if word in self.lines:
+        if word in self.inventory.names:
             return word
         *folders, name = word.replace("\\", "/").split("/")
         if folders and next(filter(None, reversed(folders)), "") not in _PROGRAM_FOLDERS:
             return word
         name = name.removesuffix(".exe")
         names = (name.partition("@")[0], name.partition("@")[0].rstrip("0123456789."))
-        return next((known for known in names if known in self.lines), name)
+        return next((known for known in names if known in self.inventory.names), name)
 
     def program(self, word: str) -> Program | None:
         name = self.name_of(word)
-        if name not in self._programs and (name in self.lines or name in self._facts):
-            self._programs[name] = Program(name, self._facts.get(name, {}), self.lines.get(name, ()))
+        if name not in self._programs and name in self.inventory.names:
+            self._programs[name] = Program(name, self.inventory.facts(name), self.inventory.forms(name))
         return self._programs.get(name)
 
     def program_or_unknown(self, word: str) -> Program:
@@ -100,23 +99,6 @@ class Commands:
             progress = progress.step(word)
         return 0
 
-    def effects(self, command: str) -> tuple[Effect, ...] | None:
-        """What one simple command can do, worst first: empty if it is harmless, None if it is unknown."""
-        words = split(command) or []
-        layers = self.layers(words)
-        if not layers:
-            return None
-        *wrappers, last = layers
-        found = {entry.effect for entry in last.entries}
-        # A wrapper's power to run anything is spent on the command that it runs, if that is known.
-        spent = {"runs-code"} if last.program else set()
-        found |= {entry.effect for layer in wrappers for entry in layer.entries} - spent
-        if effects := tuple(effect for effect in EFFECTS if effect in found):
-            return effects
-        is_known = last.entries or (last.program and len(last.arguments) == 1 and words[-1] in _ENQUIRIES)
-        is_simple = not any(map(is_assignment, words[: last.start])) and not _has_shell_syntax(command)
-        return () if is_known and is_simple else None
-
     def group(self, command: str) -> str:
         """The leading words that say what a command is, such as `gh pr view` or `node --test`."""
         words = split(command) or command.split()
@@ -139,9 +121,3 @@ class Commands:
         _, program, arguments, entries = self.layers(words)[-1]
         lacks_subcommand = program is not None and len(program.positional(arguments)) < program.depth
         return not lacks_subcommand and not any(entry.form.inner for entry in entries)
-
-
-def _has_shell_syntax(command: str) -> bool:
-    """Whether there may be more to a command than its words: operators, redirects or expansions."""
-    unquoted = re.sub(r"""'[^']*'|"[^"$`\\]*"|(\\.|"[^"]*")""", r"\1", command)
-    return any(mark in unquoted for mark in ";&|<>$`\n")

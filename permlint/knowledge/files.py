@@ -21,3 +21,9 @@ def is_named_as_secret(name: str) -> bool:
 def is_named_as_harmless(name: str) -> bool:
     """Of a file or a folder, such as `.env.example` or `fixtures`."""
     return bool(re.search(data.load("rules/risks.yaml")["harmless_file"], name.lower()))
+
+
+def holds_secrets(path: str) -> bool:
+    """Whether a path, as it is typed, is that of a key, a stored login or a project's secrets."""
+    stored = (name for what, name in sensitive_in_home() if what != "shell profiles")
+    return is_named_as_secret(path.rpartition("/")[2]) or path.endswith(tuple(f"/{name}" for name in stored))

@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from permlint import data
 from permlint.knowledge.words import is_flag
 from permlint.model.language import FRESH, has_pieces
 
@@ -81,7 +82,7 @@ class Form(NamedTuple):
     def detail(self) -> float:
         """How much of a command it fixes. Words behind the subcommand count less."""
         later = (
-            0.75 if word.is_literal else 0.5 * (FRESH not in word.patterns)
+            0.75 if word.is_literal else 0.5 * (FRESH not in word.patterns or bool(word.test))
             for word in self.words[self.depth :]
         )
         return self.depth + sum(later) + len(self.flags)
@@ -128,11 +129,13 @@ def parse_form(text: str) -> Form:
     flags: list[Flag] = []
     extras: list[tuple[int, Flag]] = []
     operands: list[Word] = []
-    flags_at, inner, ecosystem, letters = 0, "", "", ""
+    flags_at, inner, ecosystem, letters, is_closed = 0, "", "", "", False
     for token in tokens:
         fixed, _, sample = token.removesuffix(">").partition("<")
         if fixed.startswith("...") and sample:
             inner, ecosystem = sample, fixed.removeprefix("...")
+        elif token == "$":
+            is_closed = True
         elif token.startswith("(-["):
             letters = token[3:-2]
         elif token.startswith("(-"):
@@ -140,13 +143,13 @@ def parse_form(text: str) -> Form:
         elif is_flag(token):
             flags.append(parse_flag(token))
             flags_at = len(operands)
-        elif flags or operands or (sample and "*" not in fixed):
+        elif flags or operands or (sample and "*" not in fixed and not fixed.startswith("{")):
             operands.append(_word(token))
         else:
             words.append(_word(token))
     depth = len(list(takewhile(lambda word: word.is_literal and word.example[0].isalpha(), words)))
     parts = (tuple(words), tuple(flags), tuple(operands), flags_at, tuple(extras), depth, inner, ecosystem)
-    return Form(tuple(program.split("|")), *parts, letters)
+    return Form(tuple(program.split("|")), *parts, letters, is_closed)
 
 
 def parse_flag(text: str) -> Flag:
@@ -154,8 +157,15 @@ def parse_flag(text: str) -> Flag:
     return Flag(tuple(names.split("|")), _word(value) if colon else None)
 
 
+def is_text(kind: str, text: str) -> bool:
+    """Whether a text is of a kind in `rules/texts.yaml`. One with a wildcard in it need not be."""
+    return FRESH not in text and bool(re.fullmatch(data.load("rules/texts.yaml")[kind], text))
+
+
 def _word(token: str) -> Word:
     fixed, _, sample = token.removesuffix(">").partition("<")
+    if kind := re.fullmatch(r"\{(!?)([\w-]+)\}", fixed):
+        return Word((FRESH,), sample, lambda text: is_text(kind[2], text) != bool(kind[1]))
     patterns = tuple(fixed.replace("*", FRESH).split("|")) if fixed else ()
     if patterns and sample and "*" not in fixed:  # `+<main>` is any word that starts with a plus
         return Word(tuple(start + FRESH for start in patterns), patterns[0] + sample)

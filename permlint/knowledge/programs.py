@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, Literal, get_args
 
 from permlint.knowledge.forms import Flag, Form, parse_flag, parse_form
+from permlint.knowledge.inventory import Described
 from permlint.knowledge.progress import Progress
 from permlint.knowledge.words import is_flag
 
@@ -15,6 +16,7 @@ Effect = Literal[
     "runs-code",
     "loses-work",
     "publishes",
+    "changes-machine",
     "reaches-network",
     "reads-secrets",
     "runs-code-indirectly",
@@ -27,8 +29,7 @@ OPEN_ENDED = ("runs-code", "runs-code-indirectly", "runs-project-script", "reach
 
 
 class Program:
-    def __init__(self, name: str, facts: Mapping[str, Any], lines: Sequence[tuple[str, str]] = ()) -> None:
-        """`lines` are the program's forms, each after its effect."""
+    def __init__(self, name: str, facts: Mapping[str, Any], forms: Sequence[Described] = ()) -> None:
         self.name = name
         self.depth: int = facts.get("subcommands", 0)
         self.narrower: str | None = facts.get("narrower")
@@ -36,9 +37,11 @@ class Program:
         self.style: Literal["posix", "words", "go", "unknown"] = facts.get("flag-style", "posix")
         self.flags_anywhere: bool = facts.get("flags-anywhere", False)
         self.is_remote: bool = facts.get("remote", False)
+        self.executes: Sequence[str] = facts.get("executes", ())
+        self.help_words: Sequence[str] = facts.get("help", ())
         self.options = [parse_flag(text) for text in facts.get("options", ())]
         self.option_keys = {key for option in self.options for key in option.keys}
-        self.entries = [Entry(self, parse_form(text), effect) for effect, text in lines]
+        self.entries = [Entry(self, parse_form(one.text), one.effect, one.is_incidental) for one in forms]
         self.wrappers = [entry for entry in self.entries if entry.form.inner]
         # An interpreter or a wrapper: the flags after its first operand are not its own.
         self.is_runner = any(
@@ -71,8 +74,8 @@ class Program:
 class Entry:
     """A form of one program. `effect` is empty for a form that only a guard or a policy names."""
 
-    def __init__(self, program: Program, form: Form, effect: str = "") -> None:
-        self.program, self.form = program, form
+    def __init__(self, program: Program, form: Form, effect: str = "", is_incidental: bool = False) -> None:
+        self.program, self.form, self.is_incidental = program, form, is_incidental
         self.effect = effect.removeprefix("always-")
         self.is_harmless = self.effect == "harmless"
         self._is_final = effect == "always-harmless"

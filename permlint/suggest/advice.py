@@ -25,6 +25,7 @@ _ASK = {
     "runs-code-indirectly": "it can run anything",
     "loses-work": "work can be lost",
     "publishes": "it publishes, which is hard to undo",
+    "changes-machine": "it changes the machine or its processes",
     "reads-secrets": "it prints secrets",
 }
 _LEAVE = {

@@ -1,22 +1,21 @@
 """Every entry of the knowledge base is its own example."""
 
+from pathlib import Path
+
 import jsonschema
 import pytest
 
 from permlint import data
 from permlint.knowledge.base import FILES, SCHEMA, Knowledge, builtin_knowledge
 from permlint.knowledge.forms import parse_form
+from permlint.knowledge.inventory import FAMILIES, forms_in
 
 KNOWLEDGE = builtin_knowledge()
-COMMANDS = [
-    (effect, line)
-    for name in FILES
-    for effect, lines in data.load(name).get("commands", {}).items()
-    for line in lines
-]
+FAMILY_FILES = sorted(f"{FAMILIES}/{path.name}" for path in Path(data.ROOT, FAMILIES).iterdir())
+COMMANDS = [(form.effect, form.text) for name in FAMILY_FILES for form in forms_in(data.load(name))]
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", [*FILES, *FAMILY_FILES])
 def test_the_files_fit_their_schema(name):
     jsonschema.validate(data.load(name), data.load(SCHEMA))
 
@@ -53,7 +52,7 @@ def test_each_example_does_its_operation(operation):
         ("uv run python x.py", ("runs-code",)),
         ("xargs rm -rf", ("loses-work",)),
         ("frobnicate --all", None),
-        ("ls > list.txt", None),
+        ("ls > list.txt", ("loses-work",)),
     ],
 )
 def test_effects(command, effects):

@@ -14,6 +14,10 @@ class Redirect(NamedTuple):
     target: str
 
 
+class Appending(Redirect):
+    """A `>>`, which keeps what the file holds."""
+
+
 class Command(NamedTuple):
     """A simple command. One that only assigns or redirects has no words."""
 

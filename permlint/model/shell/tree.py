@@ -6,7 +6,7 @@ from tree_sitter import Node, Parser
 
 from permlint import data
 from permlint.model.shell.grammar import BASH
-from permlint.model.shell.line import PARSE_ERROR, QUOTED, Command, Line, Obstacle, Redirect
+from permlint.model.shell.line import PARSE_ERROR, QUOTED, Appending, Command, Line, Obstacle, Redirect
 from permlint.model.shell.words import Words, text_of
 
 _SEQUENCES = ("list", "pipeline", "negated_command")
@@ -163,7 +163,7 @@ class _Reader:
                 self._edits.append((node.start_byte, targets[0].end_byte if targets else node.end_byte, b""))
             target = self.words.value(targets[0]) if targets else ""
             if target and operator != "<<<" and not (operator.endswith("&") and target.isdigit()):
-                found.append(Redirect(">" in operator, target))
+                found.append((Appending if ">>" in operator else Redirect)(">" in operator, target))
         return tuple(found)
 
     def _heredoc(self, node: Node) -> list[Node]:
