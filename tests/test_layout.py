@@ -8,7 +8,7 @@ from support import REPOSITORY
 # From the bottom up. The names in one layer do not import each other.
 LAYERS = [
     "errors folders levels phrases",
-    "git data",
+    "git data entry_points",
     "model",
     "knowledge",
     "analysis",

@@ -1,12 +1,10 @@
 """Checks from installed packages, which name them under the `permlint.checks` entry point."""
 
-import os
-import sys
 from collections.abc import Iterable, Iterator
 from types import ModuleType
-lazy from importlib.metadata import Distribution
 
 from permlint.checks.api import Check, Finding
+from permlint.entry_points import entry_points
 from permlint.errors import PermlintError
 from permlint.levels import LEVELS
 from permlint.sources.project import Project
@@ -20,33 +18,13 @@ def checks_in(module: ModuleType) -> list[Check]:
 
 def plugin_checks() -> Iterator[tuple[str, Check]]:
     """Each check with the name of its plug-in."""
-    seen = set()
-    for folder in _declaring():
-        for entry in Distribution.at(folder).entry_points.select(group=GROUP):
-            if entry not in seen:  # one package can be on the path twice
-                seen.add(entry)
-                name = f"`{entry.name}` ({entry.value})"
-                try:
-                    checks = _as_checks(entry.load())
-                except (Exception, SystemExit) as error:
-                    raise PermlintError(f"the plug-in {name} did not load: {_cause(error)}") from None
-                yield from ((name, _guarded(name, check)) for check in checks)
-
-
-def _declaring() -> Iterator[str]:
-    """The metadata folders that mention the group. Asking importlib.metadata would take 30 ms."""
-    for folder in sys.path:
-        # `python -m permlint` puts the working directory on the path, and that is the untrusted repository.
-        if os.path.abspath(folder) == os.getcwd() or not os.path.isdir(folder):
-            continue
-        for name in sorted(name for name in os.listdir(folder) if name.endswith((".dist-info", ".egg-info"))):
-            try:
-                with open(os.path.join(folder, name, "entry_points.txt"), "rb") as file:
-                    declares = f"[{GROUP}]".encode() in file.read()
-            except OSError:
-                continue
-            if declares:
-                yield os.path.join(folder, name)
+    for entry in entry_points(GROUP):
+        name = f"`{entry.name}` ({entry.value})"
+        try:
+            checks = _as_checks(entry.load())
+        except (Exception, SystemExit) as error:
+            raise PermlintError(f"the plug-in {name} did not load: {_cause(error)}") from None
+        yield from ((name, _guarded(name, check)) for check in checks)
 
 
 def _as_checks(loaded: object) -> list[Check]:

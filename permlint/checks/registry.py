@@ -38,6 +38,7 @@ FAMILIES_BY_KEY = {
 
 # A file that was not examined must not pass as clean, so no selection or baseline hides this check.
 ALWAYS = "oversized-file"
+OVERRIDE = "policy-override"  # no config or baseline hides this one
 
 
 @cache

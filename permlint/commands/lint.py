@@ -6,7 +6,7 @@ import sys
 
 from permlint import __version__
 from permlint.cli import COMMANDS, complain
-from permlint.commands.options import add_context_options, context_of, new_parser
+from permlint.commands.options import add_config_options, add_context_options, context_of, new_parser
 from permlint.errors import PermlintError
 from permlint.levels import LEVELS
 from permlint.lint.run import Options, fails, failures_of, lint_paths, report_of
@@ -96,7 +96,7 @@ def _parser() -> argparse.ArgumentParser:
         "--unsafe-fixes", action="store_true", help="with --fix or --diff, also those that guess or may grant"
     )
     add("--diff", action="store_true", help="print the fixes as a diff, and write nothing")
-    add("--config", metavar="FILE", help="use this config, and not the nearest .permlint.yaml")
+    add_config_options(parser)
     add("--baseline", metavar="FILE", help="use this baseline, and not the nearest .permlint-baseline.json")
     add("--write-baseline", action="store_true", help="accept today's findings, so that only new ones fail")
     add_context_options(parser)
@@ -140,6 +140,7 @@ def _options(arguments: argparse.Namespace) -> Options:
         fixes=("unsafe" if arguments.unsafe_fixes else "safe") if arguments.fix or arguments.diff else None,
         write=arguments.fix and not arguments.diff,
         config=arguments.config,
+        policies=tuple(arguments.policy),
         baseline=arguments.baseline,
         write_baseline=arguments.write_baseline,
         output=arguments.output,

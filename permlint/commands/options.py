@@ -35,6 +35,19 @@ def new_parser(name: str, description: str | None, epilog: str) -> argparse.Argu
     )
 
 
+def add_config_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--config", metavar="FILE", help="use this config, and not the nearest .permlint.yaml"
+    )
+    parser.add_argument(
+        "--policy",
+        action="append",
+        default=[],
+        metavar="FILE|NAME",
+        help="hold every project to this policy, beside its own config",
+    )
+
+
 def add_context_options(parser: argparse.ArgumentParser, by_default: str = "none") -> None:
     group = parser.add_argument_group(f"settings outside the project ({by_default} are read by default)")
     group.add_argument("--user-settings", metavar="FILE", help="judge beside these user settings")

@@ -10,6 +10,7 @@ from permlint.checks.policy.validation import load_config
 from permlint.commands.options import new_parser
 from permlint.config.config import Config
 from permlint.config.loader import is_file_name, load_preset, preset_names
+from permlint.config.packages import installed_names, installed_policy
 from permlint.errors import ChangedError, PermlintError
 from permlint.knowledge.secrets import find, mask
 from permlint.model.rule import KINDS, Rule
@@ -89,7 +90,10 @@ def _parser() -> argparse.ArgumentParser:
 
 def _policy(name: str, extras: str | None) -> Config:
     is_file = is_file_name(name) or (name not in preset_names() and os.path.isfile(name))
-    config = load_config(os.path.abspath(name), read_if_present) if is_file else load_preset(name)
+    if is_file:
+        config = load_config(os.path.abspath(name), read_if_present)
+    else:
+        config = load_preset(name) if name in preset_names() else load_config(None, read_if_present, [name])
     if extras == "adopt" and not is_file:
         raise PermlintError(f"a preset cannot adopt rules; sync with a file that has `extends: [{name}]`")
     if not config.lists and extras not in ("adopt", "ask"):
@@ -98,11 +102,11 @@ def _policy(name: str, extras: str | None) -> Config:
 
 
 def _choices(sync: Sync, extras: str | None, is_trial: bool) -> dict[Rule, str]:
+    is_editable = bool(sync.config.files) and sync.config.path not in map(installed_policy, installed_names())
+
     def options_for(rule: Rule) -> tuple[Choice, ...]:
         """A policy file is shared, so no secret goes into it."""
-        return (
-            ("keep", "remove", "adopt") if sync.config.files and not find(rule.text) else ("keep", "remove")
-        )
+        return ("keep", "remove", "adopt") if is_editable and not find(rule.text) else ("keep", "remove")
 
     in_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     if sync.extras and not is_trial and (extras == "ask" or (extras is None and in_terminal)):

@@ -53,7 +53,9 @@ def _demand(error: ValidationError, part: Any) -> str:
             names, given = list(map(str, wanted)), str(error.instance)
             near = nearest(given, names) or _starting(given, names)
             return f"must be one of {', '.join(names)}" + (f"; did you mean `{near}`?" if near else "")
-        case "minItems" | "minLength":
+        case "maxProperties":
+            return "names two things; make an item of each"
+        case "minItems" | "minLength" | "minProperties":
             return "is empty; fill it in or remove it"
         case "pattern" if "x-expected" in part:
             return f"must be {part['x-expected']}"

@@ -3,9 +3,9 @@
 from functools import partial
 
 from permlint.checks.api import Check
-from permlint.checks.policy.checks import policy_drift, policy_violation
+from permlint.checks.policy.checks import policy_drift, policy_override, policy_violation
 from permlint.checks.registry import all_checks
-from permlint.config.config import Config, Policy
+from permlint.config.config import Config, Expectation, Policy
 lazy from permlint.knowledge.secrets import mask
 lazy from permlint.report.markup import code, prose
 
@@ -14,21 +14,27 @@ def checks_under(config: Config) -> dict[str, Check]:
     checks = dict(all_checks())
     general = checks["policy-violation"]
     for name in dict.fromkeys(policy.id for policy in config.policies):
-        policies = [policy for policy in config.policies if policy.id == name]
-        check = general if name == general.id else _described(general, policies[0])
-        checks[name] = check._replace(run=partial(policy_violation.run, policies=policies))
+        policy = next(policy for policy in config.policies if policy.id == name)
+        check = general if name == general.id else _described(general, policy)
+        checks[name] = check._replace(run=partial(policy_violation.run, config=config, name=name))
+    if config.knowledge:
+        checks[policy_override.id] = policy_override._replace(run=partial(policy_override.run, config=config))
     if config.lists:
         checks["policy-drift"] = checks["policy-drift"]._replace(run=partial(policy_drift.run, config=config))
     return checks
 
 
 def _described(general: Check, policy: Policy) -> Check:
-    demands = [
-        f"{each.demand}: {'the operation ' * each.is_operation}{code(mask(each.text))}"
-        for each in policy.expectations
-    ]
+    demands = [f"{each.demand}: {_named(each)}" for each in policy.expectations]
+    demands += (f"except: {_named(each)}" for each in policy.exceptions)
+    for kind, patterns in policy.only.items():
+        demands.append(f"only {kind}: {', '.join(code(mask(text)) for text in patterns) or 'none'}")
     if policy.schema is not None:
         demands.append("settings: the merged settings fit a JSON Schema")
     summary = prose(mask(policy.message)) or "An entry of the policy."
     doc = "\n\n".join([summary, *demands])
     return general._replace(id=policy.id, level=policy.level, doc=doc, bad={}, good={})
+
+
+def _named(item: Expectation) -> str:
+    return ("" if item.kind == "rule" else f"the {item.kind} ") + code(mask(item.text))

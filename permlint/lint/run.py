@@ -1,6 +1,5 @@
 """A lint from end to end: projects in, one report out."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -8,23 +7,25 @@ from typing import Literal, NamedTuple
 
 from permlint.checks.api import Check
 from permlint.checks.engine import Raised, run_checks
-from permlint.checks.registry import ALWAYS, all_checks, checks_for, known_check
+from permlint.checks.registry import ALWAYS, OVERRIDE, all_checks, checks_for, known_check
 from permlint.errors import ChangedError, PermlintError, cause_of
 from permlint.knowledge.secrets import mask
 from permlint.levels import LEVELS
+from permlint.lint.jobs import Job, failure_at, jobs_at
 from permlint.lint.parallel import in_parallel
 from permlint.lint.setup import Setup, Setups
 from permlint.model.place import Scope
 from permlint.report.findings import result_of
 from permlint.report.result import Failure, Report, Result
-from permlint.sources.discover import Target, find_targets, load_project
+from permlint.sources.discover import Target, load_project
 from permlint.sources.disk import read_if_present
 from permlint.sources.document import Document
-from permlint.sources.locate import Locator, shown_path
+from permlint.sources.locate import Locator
 from permlint.sources.project import Project
 lazy from permlint.checks.policy.caveats import Caveat, caveat_line, caveats_of
 lazy from permlint.lint import stale
 lazy from permlint.lint.fixing import held_back, settle
+lazy from permlint.lint.overrides import override_results
 lazy from permlint.lint.suppression import Tally, sift, suppressed_checks
 lazy from permlint.report.patch import unified_diff
 lazy from permlint.report.reference import check_doc
@@ -40,6 +41,7 @@ class Options(NamedTuple):
     fixes: Literal["safe", "unsafe"] | None = None
     write: bool = False  # save the fixes; else they are only shown as a patch
     config: str | None = None  # in place of the nearest one
+    policies: tuple[str, ...] = ()  # files or names, which hold beside each project's config
     baseline: str | None = None
     write_baseline: bool = False
     output: str | None = None  # where the report will go, which must be no input
@@ -64,29 +66,12 @@ class Outcome(NamedTuple):
     caveats: Sequence[Caveat] = ()
 
 
-type _Job = tuple[Target | Project, Setup]
-
-
 def lint_paths(
     paths: Iterable[str], options: Options, background: Sequence[Document] = (), scope: Scope | None = None
 ) -> list[Outcome]:
     """What cannot be judged is among the `failures`. If that is everything, for one reason, it is raised."""
     setups = _setups(options)
-    failures: list[Failure] = []
-
-    def note(path: str, error: Exception) -> None:
-        failures.append(_failure(path, cause_of(error)))
-
-    jobs: list[_Job] = []
-    targets = find_targets(paths, scope, setups.expects_settings, note)
-    for target in targets:
-        try:
-            jobs.append((target, setups.of(target.root)))
-        except PermlintError as error:
-            note(target.root, error)
-    if options.output:
-        sources = (source.path for target in targets for source in (*target.files, *target.beside))
-        _refuse_output_among([*sources, *setups.paths, *(each.path for each in background)], options.output)
+    jobs, failures = jobs_at(paths, setups, scope, background, options.output)
     outcomes = [Outcome([], Counter(), failures=failures), *_lint_all(jobs, options, setups, background)]
     reasons = {failure.reason for outcome in outcomes for failure in outcome.failures}
     if len(reasons) == 1 and not any(outcome.counts.total() for outcome in outcomes):
@@ -131,11 +116,11 @@ def fails(report: Report, fail_on: str) -> bool:
 
 
 def _setups(options: Options) -> Setups:
-    return Setups(options.config, options.baseline, options.read, options.write_baseline)
+    return Setups(options.config, options.baseline, options.read, options.write_baseline, options.policies)
 
 
 def _lint_all(
-    jobs: Sequence[_Job], options: Options, setups: Setups, background: Sequence[Document]
+    jobs: Sequence[Job], options: Options, setups: Setups, background: Sequence[Document]
 ) -> list[Outcome]:
     checks: dict[str, Check] = {}
     for setup in {setup.config.path: setup for _, setup in jobs if setup.config}.values():
@@ -158,10 +143,15 @@ def _conclude(runs: list[tuple[Setup, Tally]], options: Options, setups: Setups)
     failures: list[Failure] = []
 
     def note(path: str, error: Exception) -> None:
-        failures.append(_failure(path, cause_of(error))._replace(task="written"))
+        failures.append(failure_at(path, cause_of(error))._replace(task="written"))
 
     written = stale.write_baselines(runs, note) if options.write_baseline else []
     results: list[Result] = []
+    locked = [
+        setup for setup, _ in runs if setup.config and any(one.keepers for one in setup.config.policies)
+    ]
+    if locked and options.selects(OVERRIDE):
+        results += override_results(locked, options.write_baseline)
     if options.selects(_UNUSED):
         results += stale.unused_ignores(runs, setups)
         results += () if options.write_baseline else stale.unused_baseline_entries(runs)
@@ -171,7 +161,7 @@ def _conclude(runs: list[tuple[Setup, Tally]], options: Options, setups: Setups)
     return Outcome(results, counts, baselines=written, failures=failures)
 
 
-def _saved(outcome: Outcome, job: _Job, background: Sequence[Document], options: Options) -> Outcome:
+def _saved(outcome: Outcome, job: Job, background: Sequence[Document], options: Options) -> Outcome:
     """Write a project's fixes. One process does, so projects that link to one file take turns."""
     if not outcome.changes:
         return outcome
@@ -183,27 +173,16 @@ def _saved(outcome: Outcome, job: _Job, background: Sequence[Document], options:
             write_all(outcome.changes)
     except PermlintError as error:
         unfixed = _lint_one(job, background, options._replace(fixes=None))
-        failure = _failure(outcome.changes[0][0].path, cause_of(error))._replace(task="written")
+        failure = failure_at(outcome.changes[0][0].path, cause_of(error))._replace(task="written")
         return unfixed._replace(failures=[*unfixed.failures, failure])
     return outcome
 
 
-def _failure(path: str, reason: str) -> Failure:
-    return Failure("." if path == os.getcwd() else shown_path(path), mask(reason))
+def _unjudged(job: Job, reason: str) -> Outcome:
+    return Outcome([], Counter(), failures=[failure_at(job[0].root, reason)])
 
 
-def _unjudged(job: _Job, reason: str) -> Outcome:
-    return Outcome([], Counter(), failures=[_failure(job[0].root, reason)])
-
-
-def _refuse_output_among(inputs: Iterable[str], output: str) -> None:
-    if os.path.isfile(output) and any(
-        os.path.exists(path) and os.path.samefile(path, output) for path in inputs
-    ):
-        raise PermlintError(f"--output would replace {output} with the report; name another file")
-
-
-def _lint_one(job: _Job, background: Sequence[Document], options: Options) -> Outcome:
+def _lint_one(job: Job, background: Sequence[Document], options: Options) -> Outcome:
     """Whatever goes wrong costs this project alone."""
     try:
         return _judge(job, background, options)
@@ -211,12 +190,12 @@ def _lint_one(job: _Job, background: Sequence[Document], options: Options) -> Ou
         return _unjudged(job, cause_of(error.with_traceback(None)))
 
 
-def _judge(job: _Job, background: Sequence[Document], options: Options) -> Outcome:
+def _judge(job: Job, background: Sequence[Document], options: Options) -> Outcome:
     given, setup = job
     failures: list[Failure] = []
     if isinstance(given, Target):
         given = load_project(
-            given, background, lambda path, error: failures.append(_failure(path, str(error)))
+            given, background, lambda path, error: failures.append(failure_at(path, str(error)))
         )
     original = project = setup.applied_to(given)
     lint = _Lint(project, setup, options)

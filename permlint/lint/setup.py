@@ -1,7 +1,7 @@
 """Finds the config and the baseline that govern a project. Where there are none, nothing more is imported."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from permlint.checks.api import Check
@@ -58,8 +58,13 @@ class Setups:
         baseline: str | None = None,
         read: Callable[[str], bytes | None] = read_if_present,
         starts_baseline: bool = False,
+        policies: Sequence[str] = (),
     ) -> None:
-        """With `starts_baseline`, a project that has no baseline gets an empty one."""
+        """With `starts_baseline`, a project that has no baseline gets an empty one.
+
+        Every project is held to `policies`, which are files or names, as if its config extended them.
+        """
+        self._policies = policies
         self._config, self._baseline = (name and os.path.abspath(name) for name in (config, baseline))
         self._read, self._starts_baseline = read, starts_baseline
         self._above: dict[tuple[str, str], str | None] = {}
@@ -70,13 +75,20 @@ class Setups:
     def of(self, root: str) -> Setup:
         return Setup(self.config_of(root), self._baseline_of(root))
 
+    def imposed_on(self, root: str) -> Config | None:
+        """The policies alone, which hold even where a project's own config is broken."""
+        if not self._policies:
+            return None
+        config = _once(self._configs, "", lambda: load_config(None, self._content, self._policies))
+        return config._replace(folder=repository_of(root) or root)
+
     def config_of(self, root: str) -> Config | None:
         path = self._config or self._nearest(root, CONFIG)
         if path is None:
             if misnamed := self._nearest(root, _MISNAMED):
                 raise PermlintError(f"{misnamed} is not read; rename it to {CONFIG}")
-            return None
-        config = _once(self._configs, path, lambda: load_config(path, self._content))
+            return self.imposed_on(root)
+        config = _once(self._configs, path, lambda: load_config(path, self._content, self._policies))
         if is_within(root, config.folder):
             return config
         return config._replace(
@@ -85,7 +97,7 @@ class Setups:
 
     def expects_settings(self, folder: str) -> bool:
         """Whether a folder is held to a policy, so that having no settings is something to judge."""
-        config = self.config_of(folder)
+        config = self.imposed_on(folder) or self.config_of(folder)
         return bool(config and (config.policies or config.lists))
 
     @property

@@ -35,14 +35,16 @@ def unused_ignores(runs: Runs, setups: Setups) -> Iterator[Result]:
     for pairs in by_config.values():
         config = pairs[0][0]
         used = {place for _, tally in pairs for place in tally.used}
+        idle = {place for _, tally in pairs for place in tally.meant if place.file == config.path} - used
         unused = [
-            entry for entry in config.ignores if entry.place.file == config.path and entry.place not in used
+            one for one in config.ignores if one.place in idle and config.may_relax(one.place, one.check)
         ]
         if unused and config.folder == os.path.dirname(config.path):
             skipped = _governed(config, setups) - {path for _, tally in pairs for path in tally.examined}
             stale = (entry for entry in unused if not any(_reaches(config, entry, path) for path in skipped))
-            if (level := _level(config, config.files[0], "warning")) != "off":
-                locator = Locator(Project("", config.files[:1]))
+            own = next(file for file in config.files if file.path == config.path)
+            if (level := _level(config, own, "warning")) != "off":
+                locator = Locator(Project("", [own]))
                 findings = unused_suppression.run(Project("", []), stale)
                 yield from (result_of(locator, Raised(CHECK, level, finding)) for finding in findings)
 
@@ -54,6 +56,8 @@ def unused_baseline_entries(runs: Runs) -> Iterator[Result]:
             continue
         gone = baseline.counts - _recounted(baseline, tallies, [tally.spent for tally in tallies])
         for key, location in baseline.locations(gone):
+            if config and config.is_locked(key.check):
+                continue
             message = mask(f"the baseline accepts {_named(key, gone[key])} that is gone or changed")
             yield Result(CHECK, level, message, help, location, None, "findings", (), None, None)
 

@@ -125,6 +125,11 @@ class Project:
         project.knowledge = self.knowledge
         return project
 
+    def with_knowledge(self, knowledge: Knowledge) -> Project:
+        project = self.with_documents(())
+        project.knowledge = knowledge
+        return project
+
     def read_json(self, name: str) -> Any:
         """A neighbour such as `package.json`; None if it is absent or broken."""
         if name not in self._neighbours:

@@ -10,7 +10,7 @@ from permlint.analysis.remedy import denial_of, remedy_for
 from permlint.analysis.search import Found, Unknown, find
 from permlint.analysis.unasked import unasked
 from permlint.checks.api import Finding, Fix, Related
-from permlint.checks.policy.demands import is_path, own_matches, spellings
+from permlint.checks.policy.demands import but_for, is_path, own_matches, spellings
 from permlint.checks.policy.places import is_plugin, place_of_setting, without_settings
 from permlint.checks.remedies import fix_for, help_for
 from permlint.config.config import Config, Expectation, Policy, knowledge_of
@@ -71,12 +71,19 @@ def breaches(policy: Policy, project: Project) -> Iterator[Breach]:
         yield from _of_settings(policy, project)
 
 
+def as_seen_by(policy: Policy, config: Config, project: Project) -> Project:
+    """A locked entry does not go by what other files teach."""
+    if not policy.keepers or all(one.place.file in policy.keepers for one in config.knowledge):
+        return project
+    return project.with_knowledge(knowledge_of(config, policy))
+
+
 def all_breaches(config: Config, project: Project) -> list[Breach]:
     """Those of every entry that is not turned off."""
     document = project.main_settings
     path = document.path if document else project.root
     policies = (policy for policy in config.policies if config.level(policy.id, path) != "off")
-    return [breach for policy in policies for breach in breaches(policy, project)]
+    return [breach for policy in policies for breach in breaches(policy, as_seen_by(policy, config, project))]
 
 
 def new_breaches(config: Config, project: Project, changed: Project) -> list[Breach]:
@@ -117,12 +124,14 @@ def _lists(project: Project) -> Place | None:
 def _of_calls(policy: Policy, wanted: Expectation, project: Project) -> Iterator[Breach | _Leak]:
     knowledge, main = project.knowledge, project.contexts[0]
     subject = f"`{wanted.text}`"
-    if wanted.is_operation:
+    if wanted.kind == "operation":
         subject = knowledge.operations[wanted.text].get("summary", subject)
+    elif wanted.kind == "effect":
+        subject = f"the effect {subject}"
     demand = f"the policy {_VERBS[wanted.demand]} {subject}"
     blank = Breach(policy.id, wanted.place, None, demand, "", wanted.text)
     if wanted.demand != "never-allow":
-        own = own_matches(knowledge, main.permissions, wanted)
+        own = but_for(knowledge, main.permissions, own_matches(knowledge, main.permissions, wanted), policy)
         answer = find(own - decided(main, "deny" if wanted.demand == "must-deny" else "allow"))
         if isinstance(answer, Found):
             yield _own_match(blank, project, wanted, own, answer.call)
@@ -130,7 +139,7 @@ def _of_calls(policy: Policy, wanted: Expectation, project: Project) -> Iterator
             yield _undecided(blank, answer)
         if wanted.demand == "must-allow" or isinstance(answer, Found):  # the rest waits for the missing deny
             return
-    calls = spellings(knowledge, main.permissions, wanted)
+    calls = but_for(knowledge, main.permissions, spellings(knowledge, main.permissions, wanted), policy)
     for context, found in unasked(calls, project.contexts):
         yield _undecided(blank, found) if isinstance(found, Unknown) else _Leak(blank, calls, context, found)
         if isinstance(found, Found) and found.grant in ("default", "read-only", "mode") and is_path(wanted):
@@ -176,7 +185,7 @@ def _own_match(breach: Breach, project: Project, wanted: Expectation, calls: Cal
     if wanted.demand == "must-allow":
         if decision.cause not in ("rule", "no-rule", "classifier"):
             return breach._replace(help="narrow the policy's pattern, or change the setting that causes this")
-        missing = "allow its commands" if wanted.is_operation else f"add `{wanted.text}` to `allow`"
+        missing = "allow its commands" if wanted.kind != "rule" else f"add `{wanted.text}` to `allow`"
         return breach._replace(help="narrow or remove this rule" if rule and rule.is_guard else missing)
     if rule and rule.kind == "ask" and any(other.kind == "deny" for other in decision.lost):
         return breach._replace(help="remove this rule: an exact ask is tried before a deny with a wildcard")

@@ -4,11 +4,16 @@ from collections.abc import Iterable, Iterator
 
 from permlint.checks.api import Finding, check, rules
 from permlint.sources.project import Project
-lazy from permlint.checks.policy.breach import violations
+lazy from permlint.checks.policy.breach import as_seen_by, violations
 lazy from permlint.checks.policy.drift import drift
-lazy from permlint.config.config import Config, Ignore, Policy
+lazy from permlint.checks.policy.overrides import explained_away
+lazy from permlint.config.config import Config, Ignore
 
 _POLICY = {".permlint.yaml": 'policy:\n  - never-allow: ["Bash(helm uninstall *)"]\n'}
+_LOCKED = {
+    "org.yaml": 'policy:\n  - {id: releases, locked: true, never-allow: ["Bash(helm uninstall *)"]}\n',
+    **rules(allow=["Bash(npm test)"]),
+}
 _LISTS = {".permlint.yaml": 'permissions:\n  deny: ["Bash(terraform destroy *)"]\n'}
 _IGNORE = {
     ".permlint.yaml": """ignore:
@@ -26,15 +31,33 @@ _IGNORE = {
     bad={**_POLICY, **rules(allow=["Bash(helm:*)"])},
     good={**_POLICY, **rules(allow=["Bash(helm:*)"], ask=["Bash(helm *un*)", "Bash(helm *del*)"])},
 )
-def policy_violation(project: Project, policies: Iterable[Policy] = ()) -> Iterator[Finding]:
+def policy_violation(project: Project, config: Config | None = None, name: str = "") -> Iterator[Finding]:
     """The settings break an entry under `policy` in the config.
 
     The finding shows a call that breaks the entry, and points at the rule or setting that is responsible. An
     entry with an `id` is reported under that id; `policy-violation` stands for all of them in `--select`,
     `--ignore`, `checks` and `ignore`. What cannot be decided is reported too, and never passes.
     """
-    for policy in policies:
-        yield from violations(policy, project)
+    for policy in config.policies if config else ():
+        if config and policy.id == name:
+            yield from violations(policy, as_seen_by(policy, config, project))
+
+
+@check(
+    "policy-override",
+    "error",
+    security=7.0,
+    bad={**_LOCKED, ".permlint.yaml": "extends: [org.yaml]\nchecks: {releases: off}\n"},
+    good={**_LOCKED, ".permlint.yaml": "extends: [org.yaml]\n"},
+)
+def policy_override(project: Project, config: Config | None = None) -> Iterator[Finding]:
+    """A config or a baseline tries to relax a policy entry that is `locked`.
+
+    The attempt has no effect, and this finding cannot be turned off. Only the file that locks an entry can
+    lower it, grant an exception to it, or teach the commands that it is judged by.
+    """
+    if config:
+        yield from explained_away(config, project)
 
 
 @check(

@@ -1,20 +1,27 @@
 """The calls that an item of a policy is about."""
 
 import re
+from functools import reduce
+from operator import or_
+from typing import cast
 
 from permlint.analysis.calls import Calls
 from permlint.analysis.sets import matching, parameter_of, performing
-from permlint.config.config import Expectation
+from permlint.config.config import Expectation, Policy
 from permlint.knowledge.base import Knowledge
+from permlint.knowledge.programs import Effect
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule, parse_rule, write_rule
+lazy from permlint.analysis.effects import with_effect
 lazy from permlint.analysis.touching import touching
 
 
 def own_matches(knowledge: Knowledge, permissions: Permissions, wanted: Expectation) -> Calls:
     """What the pattern matches as it stands. For an operation, its forms without a wrapper."""
-    if wanted.is_operation:
+    if wanted.kind == "operation":
         return performing(knowledge, knowledge.entries_of(wanted.text), wrapped=False)
+    if wanted.kind == "effect":
+        return spellings(knowledge, permissions, wanted)
     # As an ask, a pattern reaches just the tools that it names: a Read deny would take in edits too.
     pattern = parse_rule(wanted.text, "ask")
     if wanted.demand != "must-allow" or parameter_of(pattern):
@@ -27,13 +34,15 @@ def own_matches(knowledge: Knowledge, permissions: Permissions, wanted: Expectat
 
 
 def is_path(wanted: Expectation) -> bool:
-    return not wanted.is_operation and parse_rule(wanted.text, "ask").tool in ("Read", "Edit")
+    return wanted.kind == "rule" and parse_rule(wanted.text, "ask").tool in ("Read", "Edit")
 
 
 def spellings(knowledge: Knowledge, permissions: Permissions, wanted: Expectation) -> Calls:
     """The item's own matches, and every other way to type the same."""
-    if wanted.is_operation:
+    if wanted.kind == "operation":
         return performing(knowledge, knowledge.entries_of(wanted.text))
+    if wanted.kind == "effect":
+        return reduce(or_, with_effect(knowledge, permissions, cast(Effect, wanted.text)))
     pattern, own = parse_rule(wanted.text, "ask"), own_matches(knowledge, permissions, wanted)
     if is_path(wanted):
         return own | touching(knowledge, permissions, pattern)
@@ -41,6 +50,26 @@ def spellings(knowledge: Knowledge, permissions: Permissions, wanted: Expectatio
         entries = knowledge.entries_for(pattern.content)
         return performing(knowledge, entries) | own if entries else own
     return own
+
+
+def but_for(knowledge: Knowledge, permissions: Permissions, calls: Calls, policy: Policy) -> Calls:
+    """Some calls without those under `except`.
+
+    The spellings of a pattern may take in more than it says, so they count only for a plain subcommand.
+    """
+    for item in policy.exceptions:
+        pattern = parse_rule(item.text, "ask")
+        is_plain = pattern.tool != "Bash" or _names_subcommand(knowledge, pattern.content or "")
+        calls -= (spellings if is_plain else own_matches)(knowledge, permissions, item)
+    return calls
+
+
+def _names_subcommand(knowledge: Knowledge, content: str) -> bool:
+    if not re.fullmatch(r"\w[\w.-]*( \w[\w-]*)*[ :]\*", content):
+        return False
+    _, *words = content[:-2].split()
+    entries = knowledge.entries_for(content)
+    return all(len(entry.form.words) == len(words) and not entry.form.flags for entry in entries)
 
 
 def _below_file(rule: Rule) -> list[Rule]:

@@ -3,13 +3,15 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+lazy from datetime import date
 
 from permlint.checks.engine import run_checks
 from permlint.checks.registry import all_checks
-from permlint.config.config import Config, Expectation, knowledge_of
+from permlint.config.config import Config, Expectation, Policy, knowledge_of
 from permlint.config.files import Read, YamlFile, check_format, error_at, unknown
 from permlint.config.loader import read_config
 from permlint.knowledge.base import SCHEMA as KNOWLEDGE_SCHEMA
+from permlint.knowledge.programs import EFFECTS
 from permlint.model.place import Place
 from permlint.model.rule import parse_rule
 from permlint.sources.document import Document
@@ -27,14 +29,14 @@ _VACUOUS = (
 _Faults = Iterator[tuple[Place, str]]
 
 
-def load_config(path: str, read: Read) -> Config:
-    """A config with all that it extends. `path` is absolute."""
-    config = read_config(path, read)
+def load_config(path: str | None, read: Read, imposed: Sequence[str] = ()) -> Config:
+    """A config with all that it extends, and the policies that are imposed on it. `path` is absolute."""
+    config = read_config(path, read, imposed)
     files = {file.path: file for file in config.files}
     for file in config.files:
         if isinstance(file, YamlFile) and "knowledge" in file.value:
             check_format(file, KNOWLEDGE_SCHEMA, ("knowledge",))
-    for faults in (_entries, _ids, _operations, _patterns):
+    for faults in (_entries, _ids, _days, _names, _patterns):
         for place, message in faults(config):
             raise error_at(files[place.file], place, message)
     return config
@@ -43,11 +45,13 @@ def load_config(path: str, read: Read) -> Config:
 def _entries(config: Config) -> _Faults:
     taken = set(all_checks())
     for policy in config.policies:
-        if not policy.expectations and policy.schema is None:
+        if not policy.expectations and not policy.only and policy.schema is None:
             yield (
                 policy.place,
-                "this entry demands nothing; add never-allow, must-deny, must-allow or settings",
+                "this entry demands nothing; add never-allow, must-deny, must-allow, only or settings",
             )
+        if policy.exceptions and not policy.expectations:
+            yield policy.place.child("except").key, "`except` needs a never-allow, must-deny or must-allow"
         if policy.id in taken and policy.id != "policy-violation":
             yield (
                 policy.place,
@@ -72,18 +76,29 @@ def _ids(config: Config) -> _Faults:
             yield place, unknown("check or policy", name, known, "`permlint rules` lists them")
 
 
-def _operations(config: Config) -> _Faults:
-    for expectation in _own_expectations(config):
-        if expectation.is_operation and expectation.text not in (known := knowledge_of(config).operations):
-            yield expectation.place, unknown("operation", expectation.text, known)
+def _days(config: Config) -> _Faults:
+    for entry in config.ignores:
+        if entry.expires:
+            try:
+                date.fromisoformat(entry.expires)
+            except ValueError:
+                yield entry.place.child("expires"), f"there is no day {entry.expires}; write year-month-day"
+
+
+def _names(config: Config) -> _Faults:
+    for policy, item in _own_items(config):
+        if item.kind != "rule":
+            known = EFFECTS if item.kind == "effect" else knowledge_of(config, policy).operations
+            if item.text not in known:
+                yield item.place, unknown(item.kind, item.text, known)
 
 
 def _patterns(config: Config) -> _Faults:
     """A pattern that matches nothing would hold in every repository, so it is linted as a deny rule."""
-    patterns = [expectation for expectation in _own_expectations(config) if not expectation.is_operation]
+    patterns = [item for _, item in _own_items(config) if item.kind == "rule"]
     for expectation in patterns:
         if parse_rule(expectation.text, "deny").is_exemption:
-            yield expectation.place, "a policy cannot exempt paths with `!`; name the paths that it is about"
+            yield expectation.place, "a policy cannot exempt paths with `!`; name them under `except`"
         if fault := _why_vacuous(expectation.text):
             yield expectation.place, fault
 
@@ -98,8 +113,9 @@ def _why_vacuous(text: str) -> str | None:
     return None
 
 
-def _own_expectations(config: Config) -> Sequence[Expectation]:
-    return [each for policy in config.policies if _is_own(policy.place) for each in policy.expectations]
+def _own_items(config: Config) -> list[tuple[Policy, Expectation]]:
+    policies = (policy for policy in config.policies if _is_own(policy.place))
+    return [(policy, item) for policy in policies for item in (*policy.expectations, *policy.exceptions)]
 
 
 def _is_own(place: Place) -> bool:
