@@ -119,6 +119,13 @@ misplaced:
     env: {advice: "set the variables in the command, or in the top-level `env`"}
     cwd: {advice: "start the command with `cd`"}
 
+# The keys of a skill in a subagent's frontmatter, and those of a subagent in a skill's.
+frontmatter:
+  allowedtools: write `tools`, which limits a subagent to those tools; without it, it has them all
+  tools: remove it; `allowed-tools` grants tools, and `disallowed-tools` takes them away
+  permissionmode: remove it; only a subagent has a mode of its own
+  mcpservers: move the servers to `.mcp.json`, or to a subagent
+
 # Besides `permissions.deny` and `permissions.ask`: settings that protect something.
 guards:
   - permissions.disableBypassPermissionsMode

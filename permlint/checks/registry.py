@@ -17,6 +17,7 @@ FAMILIES = (
     "files.scopes",
     "files.unexamined",
     "rules.syntax",
+    "rules.splitting",
     "rules.patterns",
     "rules.tools",
     "rules.commands",

@@ -1,11 +1,13 @@
 """One file: what it says, where it says it, and how much of it Claude Code keeps."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from permlint.errors import PermlintError
+from permlint.model import tools
 from permlint.model.place import Keys, Place, Scope
 from permlint.model.rule import KINDS, Kind, Rule, parse_rule
 from permlint.sources import json_text, limits, schema, values
@@ -15,7 +17,7 @@ from permlint.sources.spans import Node, Span, read_tree
 from permlint.sources.validate import Problem, find_problems
 lazy from permlint.model.hooks import Group, groups_in
 lazy from permlint.model.servers import McpServer, servers_in
-lazy from permlint.sources.reading import Unexamined
+lazy from permlint.sources.reading import Split, Unexamined
 
 _SETTINGS_RULES = tuple((kind, ("permissions", kind)) for kind in reversed(KINDS))
 
@@ -44,6 +46,8 @@ class Document:
         self.repeats_keys = False
         self.problems: list[Problem] = []  # the values that Claude Code rejects
         self.unexamined: Sequence[Unexamined] = ()
+        self.ignored: Sequence[Fault] = ()
+        self.splits: Sequence[Split] = ()
         self._rule_keys: Sequence[tuple[Kind, Keys]] = _SETTINGS_RULES if kind == "settings" else ()
         self._hook_keys: Sequence[Keys] = [("hooks",)]
         self._server_keys: Sequence[Keys] = ()
@@ -60,7 +64,11 @@ class Document:
             reading = reader(self.text)
             self.tree, self.fault, self.unexamined = reading.tree, reading.fault, reading.unexamined
             self._rule_keys, self._hook_keys = reading.rule_lists, reading.hook_maps
-            self._server_keys = reading.server_maps
+            self._server_keys, self.ignored, self.splits = (
+                reading.server_maps,
+                reading.ignored,
+                reading.splits,
+            )
             self.value, self.repeats_keys = self.tree.value(), True
             if self.kind == "agent" and self.plugin:
                 self._hook_keys = self._server_keys = ()
@@ -115,12 +123,20 @@ class Document:
     @cached_property
     def rules(self) -> list[Rule]:
         """Every string in a rule list, well-formed or not."""
-        return [
+        written = [
             parse_rule(text, kind, self.scope, Place(self.path, (*keys, index)))
             for kind, keys, entries in self._rule_lists()
             for index, text in enumerate(entries)
             if isinstance(text, str)
         ]
+        return [rule for rule in written if not self._is_debris(rule)] if self.splits else written
+
+    def _is_debris(self, rule: Rule) -> bool:
+        """Whether this is a piece of a split rule, and matches nothing."""
+        if not rule.fault and (rule.tool in tools.NAMES or re.fullmatch(r"mcp__[\w*-]+|\*", rule.tool)):
+            return False
+        start, end = self.offsets(rule.place)
+        return any(split.span[0] <= start and end <= split.span[1] for split in self.splits)
 
     def _rule_lists(self) -> list[tuple[Kind, Keys, list[Any]]]:
         lists = ((kind, keys, self.get(*keys)) for kind, keys in self._rule_keys)

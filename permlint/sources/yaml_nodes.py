@@ -37,12 +37,19 @@ class _Converter:
         if source.id == "scalar":
             return Node(*self._span(source), _scalar(str(source.tag), source.value))
         node = Node(*self._span(source), opener="{" if source.id == "mapping" else "[")
+        merged: list[Node] = []
         for entry in source.value:
             key, value = entry if source.id == "mapping" else (None, entry)
             child = self.convert(value, depth + 1)
             if key is not None:
                 child.key, child.key_span = key.value if key.id == "scalar" else "", self._span(key)
-            node.add(child)
+            if key is not None and str(key.tag).endswith(":merge"):
+                merged += [child] if child.members is not None else child.children or ()
+            else:
+                node.add(child)
+        for member in (member for mapping in merged for member in (mapping.members or {}).values()):
+            if node.child(member.key) is None:
+                node.add(member)
         return node
 
     def _span(self, source: Any) -> Span:

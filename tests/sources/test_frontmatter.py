@@ -1,7 +1,18 @@
-import pytest
+import json
 
+import pytest
+from support import REPOSITORY, lint
+
+from permlint.model.call import bash
+from permlint.model.decide import decide
 from permlint.sources import limits
 from permlint.sources.document import Document
+from permlint.sources.project import Project
+
+SKILL = ".claude/skills/s/SKILL.md"
+OBSERVED = [
+    json.loads(line) for line in (REPOSITORY / "tests/sources/headers.jsonl").read_text().splitlines()
+]
 
 
 def skill(frontmatter):
@@ -18,7 +29,7 @@ def skill(frontmatter):
         'allowed-tools:\n- Bash(git add:*)\n\n- "Read"\nmodel: opus',
         "allowed-tools:\r\n\t- Bash(git add:*)\r\n\t- Read\r",
         "allowed-tools: >\n  Bash(git add:*)\n  Read",
-        "argument-hint: [é] [b]\nallowed-tools: Bash(git add:*),\n  Read",
+        "argument-hint: [é] [b]\nallowed-tools: Bash(git add:*), Read",
     ],
 )
 def test_each_granted_rule_has_its_own_span(frontmatter):
@@ -46,7 +57,7 @@ def test_a_broken_guard_hook_voids_the_grants_too():
 
 @pytest.mark.parametrize(
     "frontmatter",
-    ["allowed-tools: *", 'allowed-tools: "a", "b"', "hooks:\n  a: [\n", "hooks:\0", r'hooks: "\U99999999"'],
+    ['allowed-tools: "a", "b"', "hooks:\n  a: [\n", r'hooks: "\U99999999"'],
 )
 def test_bad_yaml_is_a_fault(frontmatter):
     assert "not valid YAML" in skill(frontmatter).fault.cause
@@ -69,3 +80,35 @@ def test_alias_bombs_are_refused():
 def test_a_reused_anchor_prints_no_warning(recwarn):
     assert skill("hooks:\n  Stop: &a []\n  Setup: &a []").fault is None
     assert not recwarn
+
+
+@pytest.mark.parametrize("case", OBSERVED, ids=lambda case: case["id"])
+def test_a_header_grants_what_claude_code_granted(case):
+    contexts = Project("/p", [Document(f"/p/{SKILL}", case["text"].encode(), kind="skill")]).contexts
+    assert {line: decide(contexts[-1].permissions, bash(line)).verdict for line in case["calls"]} == case[
+        "calls"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "check", "words"),
+    [
+        ("\n---\nallowed-tools: Read\n---\n", "invalid-setting", "first line"),
+        ("---\nallowed-tools: Read\n", "invalid-setting", "never closed"),
+        ("---\ndescription: a --- b\nallowed-tools: Read\n---\n", "invalid-setting", "ends the frontmatter"),
+        ("---\nfoo bar\nallowed-tools: Read\n---\n", "invalid-setting", "not valid YAML"),
+        ("---\nallowed-tools:\n  - Bash(echo a: b)\n---\n", "invalid-setting", "only text"),
+        ("---\nallowed-tools: |\n  Grep\n  Glob\n---\n", "split-rule", "one rule"),
+        ('---\nallowed-tools: Bash(echo "f(x) y z")\n---\n', "split-rule", "first `)`"),
+        ("---\nallowed-tools: Grep (a)\n---\n", "split-rule", "all of `Grep`"),
+        ("---\nallowed-tools: Bash(pwd, Bash(ls)\n---\n", "split-rule", "never closed"),
+        ("---\ndisallowedTools: Bash\n---\n", "misplaced-key", "not read in a skill"),
+    ],
+)
+def test_one_finding_says_why_rules_are_lost(root, text, check, words):
+    (found,) = (found for found in lint(root, {SKILL: text}) if found["severity"] != "note")
+    assert (found["check"], words in found["message"]) == (check, True)
+
+
+def test_a_broken_header_that_grants_nothing_is_left_alone(root):
+    assert lint(root, {SKILL: "---\nabout tools\nname: s\n---\n"}) == []

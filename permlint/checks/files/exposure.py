@@ -94,7 +94,7 @@ def _strings(document: Document) -> Iterator[tuple[Rule | Place, str]]:
     """Each string of the configuration, with the rule that it is, or else its place."""
     by_place = {rule.place: rule for rule in document.rules}
     for key, value in document.value.items():
-        if not document.is_markdown or key in ("allowed-tools", "hooks", "mcpServers"):
+        if not document.is_markdown or key in ("allowed-tools", "disallowed-tools", "hooks", "mcpServers"):
             for place, text in _walk(value, document.place.child(key)):
                 yield by_place.get(place, place), text
 

@@ -19,6 +19,7 @@ from permlint.sources.edit import Edit, Put, Remove, Rename
 from permlint.sources.project import Project
 from permlint.sources.schema import Setting
 from permlint.sources.validate import accepts
+lazy from permlint.sources import frontmatter
 
 _RULE_GUARDS = (("permissions", "deny"), ("permissions", "ask"))
 
@@ -52,15 +53,19 @@ def misplaced_key(project: Project) -> Iterator[Finding]:
         for setting in _unknown(document):
             if meaning := _meaning(setting):
                 yield _misplaced(document, setting, meaning)
-        for key in document.value if document.is_markdown else ():
-            if key != "hooks" and (key != "allowed-tools" or document.kind == "agent"):
-                agent = document.kind == "agent"
-                help = (
-                    "write `tools`, which limits an agent to those tools"
-                    if agent
-                    else "write `allowed-tools`"
-                )
-                yield Finding(document.place.child(key).key, f"`{key}` is not read here", help, "warning")
+        if document.is_markdown:
+            yield from _in_frontmatter(document)
+
+
+def _in_frontmatter(document: Document) -> Iterator[Finding]:
+    """Only the keys that resemble one about access are in its value."""
+    own = frontmatter.AGENT_KEYS if document.kind == "agent" else frontmatter.SKILL_KEYS
+    for key in (key for key in document.value if key not in own):
+        right = next((name for name in own if _folded(name) == _folded(key)), None)
+        help = f"write `{right}`" if right else _known("frontmatter")[_folded(key)]
+        level: Level = "error" if _folded(key) == "disallowedtools" and document.get(key) else "warning"
+        noun = "a subagent" if document.kind == "agent" else f"a {document.kind}"
+        yield Finding(document.place.child(key).key, f"`{key}` is not read in {noun}", help, level)
 
 
 @check("unknown-key", "note", bad=settings(telepathy=True), good=settings(_comment="Shared by the team."))

@@ -53,7 +53,16 @@ def invalid_setting(project: Project) -> Iterator[Finding]:
     for document in project.documents:
         if document.fault and document.is_markdown:
             cause, advice, span = document.fault
-            yield Finding(Place(document.path, offsets=span), f"{cause} is ignored", advice, "warning")
+            lost = (
+                "does not load this subagent"
+                if document.kind == "agent"
+                else "ignores all of the frontmatter"
+            )
+            yield Finding(
+                Place(document.path, offsets=span), f"Claude Code {lost}: {cause}", advice, "warning"
+            )
+        for cause, advice, span in document.ignored:
+            yield Finding(Place(document.path, offsets=span), cause, advice, "warning")
         if document.fault or not document.problems:
             continue
         dropped = whole_file_lost(document.value)
