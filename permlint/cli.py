@@ -18,6 +18,7 @@ COMMANDS = {
     "sync": "bring a settings file in line with a preset or policy file",
     "init": "start a config",
     "watch": "have Claude Code show new findings",
+    "server": "show findings in an editor, as a language server",
     "rules": "list the checks, or document one",
 }
 _ALLOCATIONS_PER_COLLECTION = 100_000  # at the default of 700, collecting takes a tenth of a run

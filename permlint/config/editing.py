@@ -1,7 +1,8 @@
-"""Adds rules to a policy file. Only new text is put in, so its comments and layout stay as they are."""
+"""Adds rules or ignores to a policy file. Only new text is put in, so its comments and layout stay."""
 
 import json
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from permlint.config.files import VERSION, YamlFile
 from permlint.config.loader import policy_file
@@ -31,17 +32,26 @@ def with_rules(path: str, lists: Mapping[Kind, Sequence[str]]) -> tuple[Document
     text = document.text or f"version: {VERSION}\n"
     for kind, texts in new.items():
         if texts:
-            text = _extended(YamlFile(path, text.encode(errors="surrogateescape")), kind, texts)
+            text = _extended(path, text, ("permissions", kind), texts)
     return document, text
 
 
-def _extended(file: YamlFile, kind: Kind, texts: Sequence[str]) -> str:
-    lists = file.get("permissions") or {}
-    expected = {**file.value, "permissions": {**lists, kind: [*lists.get(kind, ()), *texts]}}
-    node, missing = file.tree.nearest(("permissions", kind))
-    quoted = [json.dumps(text, ensure_ascii=not text.isprintable()) for text in texts]
+def with_ignore(path: str, text: str, entry: Mapping[str, str]) -> str:
+    """A config's text, which may be empty, with one more entry in `ignore`."""
+    return _extended(path, text if text.strip() else f"version: {VERSION}\n", ("ignore",), [entry])
+
+
+def _extended(path: str, old: str, keys: tuple[str, ...], items: Sequence[str | Mapping[str, str]]) -> str:
+    file = YamlFile(path, old.encode(errors="surrogateescape"))
+    expected = _with_items(file.value, keys, items)
+    node, missing = file.tree.nearest(keys)
+    quoted = list(map(_written, items))
     is_flow = file.text[node.start : node.end].endswith("}" if missing else "]") and _opens(file.text, node)
-    at, addition = (_in_flow if is_flow else _in_block)(file.text, node, list(map(str, missing)), quoted)
+    absent = list(map(str, missing))
+    if is_flow:
+        at, addition = _in_flow(file.text, node, absent, quoted)
+    else:
+        at, addition = _in_block(file.text, node, absent, quoted, is_top=node is file.tree)
     text = file.text[:at] + addition.replace("\n", "\r\n" if "\r\n" in file.text else "\n") + file.text[at:]
     try:
         if YamlFile(file.path, text.encode(errors="surrogateescape")).value == expected:
@@ -49,8 +59,21 @@ def _extended(file: YamlFile, kind: Kind, texts: Sequence[str]) -> str:
     except PermlintError:
         pass
     raise PermlintError(
-        f"cannot add to `{kind}` in {shown_path(file.path)}: write that list out, with no anchor"
+        f"cannot add to `{keys[-1]}` in {shown_path(file.path)}: write that list out, with no anchor"
     )
+
+
+def _with_items(value: Any, keys: Sequence[str], items: Sequence[object]) -> Any:
+    if not keys:
+        return [*(value or ()), *items]
+    members = value or {}
+    return {**members, keys[0]: _with_items(members.get(keys[0]), keys[1:], items)}
+
+
+def _written(item: str | Mapping[str, str]) -> str:
+    if isinstance(item, str):
+        return json.dumps(item, ensure_ascii=not item.isprintable())
+    return "{" + ", ".join(f"{key}: {_written(text)}" for key, text in item.items()) + "}"
 
 
 def _opens(text: str, node: Node) -> bool:
@@ -67,12 +90,14 @@ def _in_flow(text: str, node: Node, keys: Sequence[str], items: Sequence[str]) -
     return node.children[-1].end, ", " + addition
 
 
-def _in_block(text: str, node: Node, keys: Sequence[str], items: Sequence[str]) -> tuple[int, str]:
+def _in_block(
+    text: str, node: Node, keys: Sequence[str], items: Sequence[str], is_top: bool
+) -> tuple[int, str]:
     """The same for a list or mapping of lines. New lines go behind the last one's comment."""
     last = node
     while last.children and not _opens(text, last):
         last = last.children[-1]
-    end = len(text.rstrip().removesuffix("\n...").rstrip()) if len(keys) == 2 else last.end
+    end = len(text.rstrip().removesuffix("\n...").rstrip()) if is_top else last.end
     line_end = len(text[:end] + text[end:].partition("\n")[0].removesuffix("\r"))
     indent = " " * (node.start - text.rfind("\n", 0, node.start) - 1)
     lines = [f"{'  ' * depth}{key}:" for depth, key in enumerate(keys)]

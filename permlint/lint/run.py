@@ -45,6 +45,7 @@ class Options(NamedTuple):
     baseline: str | None = None
     write_baseline: bool = False
     output: str | None = None  # where the report will go, which must be no input
+    keeps_findings: bool = False  # for a caller that goes on to work with the project and the fixes
     read: Callable[[str], bytes | None] = read_if_present  # for configs and baselines; None if absent
 
     def selects(self, *names: str) -> bool:
@@ -64,6 +65,8 @@ class Outcome(NamedTuple):
     failures: Sequence[Failure] = ()
     changes: Sequence[tuple[Document, str]] = ()  # the fixed texts, for the main process to write
     caveats: Sequence[Caveat] = ()
+    project: Project | None = None  # with `keeps_findings`
+    findings: Sequence[Raised] = ()  # likewise: one for each of `results`
 
 
 def lint_paths(
@@ -213,6 +216,8 @@ def _judge(job: Job, background: Sequence[Document], options: Options) -> Outcom
     results = [result_of(locator, found) for found in raised if lint.lists(found)]
     caveats = list(caveats_of(project)) if lint.judges_policy else []
     outcome = Outcome(results, counts, patch, tally, failures=failures, caveats=caveats)
+    if options.keeps_findings:
+        outcome = outcome._replace(project=project, findings=list(filter(lint.lists, raised)))
     return outcome._replace(changes=changes if options.write else ())
 
 

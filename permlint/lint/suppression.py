@@ -100,9 +100,13 @@ def _spend(baseline: Baseline, key: Key, unmasked: str, spent: Counter[Key]) -> 
 
 def _is_personal(project: Project, path: str, baseline: Baseline) -> bool:
     """What stays on one machine must not reach the others through the repository's baseline."""
+    return os.path.basename(baseline.file.path) == BASELINE and is_uncommitted_local(project, path)
+
+
+def is_uncommitted_local(project: Project, path: str) -> bool:
+    """Whether a file is the local settings of a repository, which others do not have."""
     is_local = any(file.path == path and file.scope == "local" for file in project.documents)
-    is_shared = os.path.basename(baseline.file.path) == BASELINE and repository_of(project.root)
-    return is_local and bool(is_shared) and not is_tracked(path)
+    return is_local and bool(repository_of(project.root)) and not is_tracked(path)
 
 
 def suppressed_checks(setup: Setup) -> set[str]:

@@ -2,13 +2,46 @@
 
 import os
 import stat
+from collections.abc import Mapping
 
 from permlint.errors import PermlintError
 from permlint.sources.limits import MAX_BASELINE_BYTES, MAX_BYTES
 
 
+class Overlay:
+    """While it is entered, an editor's texts are read in place of the files. All its paths are real paths."""
+
+    active: Overlay | None = None
+
+    def __init__(self, contents: Mapping[str, bytes]) -> None:
+        self.contents = contents
+        self.asked: set[str] = set()  # every file that was looked for
+
+    def __enter__(self) -> Overlay:
+        Overlay.active = self
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        Overlay.active = None
+
+
+def unsaved_names(folder: str) -> list[str]:
+    """The files in a folder that an editor holds, and that may not exist yet."""
+    paths = Overlay.active.contents if Overlay.active else ()
+    return [os.path.basename(path) for path in paths if os.path.dirname(path) == os.path.realpath(folder)]
+
+
+def _unsaved(path: str) -> bytes | None:
+    if Overlay.active is None:
+        return None
+    Overlay.active.asked.add(real := os.path.realpath(path))
+    return Overlay.active.contents.get(real)
+
+
 def read_bytes(path: str, limit: int = MAX_BYTES) -> bytes:
     """A regular file's content, cut one byte past the size limit."""
+    if (content := _unsaved(path)) is not None:
+        return content[: limit + 1]
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):  # opening a FIFO would wait for ever
@@ -25,4 +58,5 @@ def unreadable(path: str, error: OSError) -> PermlintError:
 
 def read_if_present(path: str) -> bytes | None:
     """Enough of a file for the largest of permlint's own. Each kind checks its own limit."""
-    return read_bytes(path, MAX_BASELINE_BYTES) if os.path.lexists(path) else None
+    is_present = _unsaved(path) is not None or os.path.lexists(path)
+    return read_bytes(path, MAX_BASELINE_BYTES) if is_present else None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from permlint import data
 from permlint.folders import project_of
 from permlint.model.place import Scope
-from permlint.sources.disk import unreadable
+from permlint.sources.disk import unreadable, unsaved_names
 from permlint.sources.kinds import FileKind
 
 SETTINGS, LOCAL = "settings.json", "settings.local.json"
@@ -218,7 +218,7 @@ def _scope_of(folder: str) -> Scope:
 
 def _names(folder: str) -> list[str]:
     try:
-        return sorted(os.listdir(folder))
+        return sorted({*os.listdir(folder), *unsaved_names(folder)})
     except OSError as error:
         _refuse_unless_absent(error)
         return []

@@ -1,0 +1,1 @@
+"""`permlint server`: the lint, in an editor."""
