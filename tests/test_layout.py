@@ -17,9 +17,9 @@ LAYERS = [
     "checks",
     "api report",
     "lint",
-    "diff explain access tidy sync suggest watch",
+    "diff explain access tidy sync suggest watch server",
     "cli",
-    "commands action server __main__",
+    "commands action __main__",
 ]
 HEIGHTS = {name: height for height, layer in enumerate(LAYERS) for name in layer.split()}
 MODULES = {

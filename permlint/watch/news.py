@@ -25,6 +25,7 @@ class News(NamedTuple):
     problem: str
     advice: str
     path: str  # what to lint to see it
+    has_fix: bool = False
     is_failure: bool = False
 
 
@@ -49,10 +50,12 @@ def findings_in(subject: Subject) -> list[News]:
 def message(news: Sequence[News]) -> str:
     """The worst finding and what to do about it."""
     worst = max(news, key=lambda each: each.is_error)
-    lines = [f"permlint: {worst.problem}", worst.advice]
+    listing = _command(*dict.fromkeys(each.path for each in news))
     if len(news) > 1:
-        lines[1] += f" For {len(news) - 1:,} more: `{_command(*dict.fromkeys(each.path for each in news))}`"
-    return "\n".join(map(printable, lines))
+        rest = f"For {len(news) - 1:,} more: `{listing}`"
+    else:
+        rest = "" if worst.has_fix else f"Details: `{listing}`"
+    return "\n".join(map(printable, [f"permlint: {worst.problem}", f"{worst.advice} {rest}".strip()]))
 
 
 def headline(news: Sequence[News]) -> str:
@@ -67,15 +70,15 @@ def _of_result(subject: str, result: Result) -> News:
         options = ["--fix"] if result.fix["safe"] else ["--fix", "--unsafe-fixes", "--select", result.check]
         advice = f"To {shorten(result.fix['description'], _LONGEST)}: `{_command(subject, options=options)}`."
     else:
-        advice = f"To mend it, {shorten(result.help, _LONGEST)}. Details: `{_command(subject)}`."
+        advice = f"To mend it, {shorten(result.help, _LONGEST)}."
     problem = f"{at.path}:{at.line}: {shorten(result.message, _LONGEST)}"
     name = digest_of(file, result.check, result.subject, result.rule or result.message)
-    return News(name, result.severity == "error", problem, advice, subject)
+    return News(name, result.severity == "error", problem, advice, subject, bool(result.fix))
 
 
 def _failure(path: str, reason: str) -> News:
     problem = f"{shown_path(path)} was not fully checked: {shorten(mask(reason), _LONGEST)}"
-    return News(digest_of(problem), True, problem, f"Details: `{_command(path)}`.", path, is_failure=True)
+    return News(digest_of(problem), True, problem, "", path, is_failure=True)
 
 
 def _command(*paths: str, options: Sequence[str] = ()) -> str:
