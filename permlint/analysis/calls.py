@@ -1,6 +1,7 @@
 """Sets of calls, joined by `&`, `|` and `-`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 
 from permlint.analysis.region import Region
 from permlint.model.call import Call
@@ -27,6 +28,11 @@ class Calls:
     def closers(self, call: Call) -> Iterable[Sequence[Rule]]:
         """Lists of guards, of which each may stop this call of the set together with its like."""
         return ()
+
+    @property
+    def parts(self) -> Sequence[Calls]:
+        """Sets that add up to this one, and that a remedy closes one by one."""
+        return (self,)
 
     def __and__(self, other: Calls) -> Calls:
         return _Both(self, other)
@@ -77,6 +83,16 @@ class _Others(Calls):
         return self._calls.closers(call)
 
 
+class _Parts(_Others):
+    def __init__(self, first: Calls, second: Calls) -> None:
+        super().__init__(~first & ~second)
+        self._parts = (*first.parts, *second.parts)
+
+    @property
+    def parts(self) -> Sequence[Calls]:
+        return self._parts
+
+
 class _Where(Calls):
     def __init__(self, test: Callable[[Call], bool]) -> None:
         self._test = test
@@ -94,6 +110,11 @@ class _Listed(Calls):
 
     def within(self, region: Region) -> Iterable[Region]:
         return (region._replace(call=call) for call in self._calls)
+
+
+def in_parts(first: Calls, *others: Calls) -> Calls:
+    """The union of some sets, each of which keeps its own remedy."""
+    return reduce(_Parts, others, first)
 
 
 def where(test: Callable[[Call], bool]) -> Calls:

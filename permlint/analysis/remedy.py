@@ -114,9 +114,9 @@ def guards_for(knowledge: Knowledge, permissions: Permissions, sets: Sequence[Ca
         if grant == "sandbox" or isinstance(grant, Approval) or (grant == "mode" and is_open)
         else ""
     )
-    for calls in sets:
+    for calls in (part for whole in sets for part in whole.parts):
         if isinstance(calls, Typed) and calls.entries and stand_in:
-            more = _for_entries(knowledge, calls.entries, calls.spellings.is_wrapped, stand_in)
+            more = _for_entries(knowledge.shared, calls.entries, calls.spellings.is_wrapped, stand_in)
         else:
             usual = _usual(knowledge, content, sets)
             anywhere = stand_in in ("Bash", "Bash(*)", "Monitor") and not isinstance(calls, Typed)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from permlint import data
-from permlint.analysis.calls import Calls
+from permlint.analysis.calls import Calls, in_parts
 from permlint.analysis.region import Region
 from permlint.model import tools
 from permlint.model.call import Call
@@ -30,14 +30,24 @@ def matching(permissions: Permissions, *rules: Rule, tools: Collection[str] = ()
 def performing(
     knowledge: Knowledge, entries: Iterable[Entry], wrapped: bool = True, invents: bool = True
 ) -> Calls:
-    """The commands that have one of these forms, however they are spelled. See `Spellings`."""
+    """The commands that have one of these forms, however they are spelled. See `Spellings`.
+
+    All the spellings, which is the default, take in the project scripts that run such a command.
+    """
     own = tuple(entries)
-    return Typed(knowledge.spellings(own, wrapped, invents), own)
+    calls = Typed(knowledge.spellings(own, wrapped, invents), own)
+    return with_scripts(knowledge, calls) if wrapped and invents else calls
+
+
+def with_scripts(knowledge: Knowledge, calls: Typed) -> Calls:
+    """These commands, and those that start a project script which runs one."""
+    scripts = knowledge.through_scripts(calls.spellings)
+    return in_parts(calls, Typed(scripts)) if scripts else calls
 
 
 def having(knowledge: Knowledge, *effects: Effect) -> Calls:
     """The commands that are known to have one of these effects."""
-    return Typed(knowledge.spellings_with(effects))
+    return in_parts(*map(Typed, knowledge.languages_with(effects)))
 
 
 def parameter_of(rule: Rule) -> tuple[str, str] | None:

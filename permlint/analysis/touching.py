@@ -7,7 +7,7 @@ from itertools import product
 
 from permlint.analysis.calls import Calls
 from permlint.analysis.region import Access, Region
-from permlint.analysis.sets import Typed
+from permlint.analysis.sets import Typed, with_scripts
 from permlint.knowledge.base import Knowledge
 from permlint.knowledge.forms import Word
 from permlint.knowledge.spellings import Spellings
@@ -27,7 +27,8 @@ _ANY_SITE = Site("/project", "/home/user")
 
 def touching(knowledge: Knowledge, permissions: Permissions, rule: Rule, wrapped: bool = True) -> Calls:
     """The commands whose everyday purpose is to read a file of a Read rule, or write one of an Edit rule."""
-    return _Operands(knowledge, permissions, rule, wrapped) | redirecting(permissions, rule)
+    operands = _Operands(knowledge.shared, permissions, rule, wrapped)
+    return (with_scripts(knowledge, operands) if wrapped else operands) | redirecting(permissions, rule)
 
 
 def redirecting(permissions: Permissions, rule: Rule) -> Calls:

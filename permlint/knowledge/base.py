@@ -29,6 +29,7 @@ class Knowledge:
     def __init__(self, additions: Sequence[Mapping[str, Any]] = ()) -> None:
         """`additions` are a team's own entries, each valid under `SCHEMA`."""
         self._additions = additions
+        self.shared = self  # what holds in every project: without any scripts
         self.spellings = lru_cache(_CACHED)(self._spellings)
         self.spellings_with = cache(self._spellings_with)
         self.ways = cache(self._ways)
@@ -59,11 +60,26 @@ class Knowledge:
 
         return Spellings(self.commands, by_program, targets, wrapped=wrapped, invents=invents)
 
-    def _spellings_with(self, effects: Collection[str]) -> Spellings:
-        """The language of all the entries that have one of these effects."""
+    def through_scripts(self, spellings: Spellings) -> Spellings | None:
+        """The language of the commands that start a project script which runs one of these."""
+        return None
+
+    def unfollowed(self, content: str) -> tuple[list[Entry], bool]:
+        """Of the runner that a Bash pattern names: the scripts that cannot be followed to the end, and
+        whether every script that the pattern may start is at least known by name.
+        """
+        return [], False
+
+    def languages_with(self, effects: tuple[Effect, ...]) -> list[Spellings]:
+        """Together they hold the commands that have one of these effects."""
+        return [self.spellings_with(effects)]
+
+    def _spellings_with(self, effects: Collection[str], runners: Collection[str] = ()) -> Spellings:
+        """The language of the entries that have one of these effects, less the scripts of some runners."""
 
         def targets(program: Program) -> Sequence[Entry]:
-            return [entry for entry in program.entries if entry.effect in effects]
+            own = {*effects} - {"runs-project-script"} if program.name in runners else effects
+            return [entry for entry in program.entries if entry.effect in own]
 
         return Spellings(self.commands, lambda: self.commands.inventory.having(effects), targets)
 

@@ -17,10 +17,12 @@ from permlint.sources.document import Document
 from permlint.sources.layout import home
 from permlint.sources.merge import merge
 lazy from permlint.knowledge.base import Knowledge, builtin_knowledge
+lazy from permlint.knowledge.scripts.knowing import ProjectKnowledge
 lazy from permlint.model.hook_approval import Approval
 lazy from permlint.model.hooks import Handler
 lazy from permlint.model.servers import McpServer
 lazy from permlint.sources.hook_approvals import approvals_in
+lazy from permlint.sources.scripts.source import FiledScripts, ProjectDisk
 
 
 class Project:
@@ -34,18 +36,33 @@ class Project:
         self.settings_files = [document for document in documents if document.kind == "settings"]
         self._by_path = {document.path: document for document in (*self.background, *documents)}
         self._neighbours: dict[str, Any] = {}
+        self._knowledge: Knowledge | None = None
+
+    @cached_property
+    def _is_general(self) -> bool:
+        """User and managed files apply to every project, so they are judged in an imaginary one."""
+        return bool(self.documents) and all(file.scope in ("user", "managed") for file in self.documents)
 
     @cached_property
     def site(self) -> Site:
-        # User and managed files apply to every project, so they are judged in an imaginary one.
-        general = self.documents and all(document.scope in ("user", "managed") for document in self.documents)
-        project = os.path.join(home(), "project") if general else self.root
+        project = os.path.join(home(), "project") if self._is_general else self.root
         return Site(_as_rules_see(project), _as_rules_see(home()))
 
-    @cached_property
+    @property
     def knowledge(self) -> Knowledge:
-        """What is known of commands. A config that adds to it puts its own here."""
-        return builtin_knowledge()
+        """What is known of commands and of this project's scripts. A config that adds to it sets this."""
+        if self._knowledge is None:
+            self._knowledge = self._with_scripts(builtin_knowledge())
+        return self._knowledge
+
+    @knowledge.setter
+    def knowledge(self, knowledge: Knowledge) -> None:
+        self._knowledge = self._with_scripts(knowledge)
+
+    def _with_scripts(self, knowledge: Knowledge) -> Knowledge:
+        if self._is_general or knowledge is not knowledge.shared:
+            return knowledge
+        return ProjectKnowledge(knowledge, FiledScripts(ProjectDisk(self.root)))
 
     @cached_property
     def rules(self) -> list[Rule]:

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from permlint.checks.grants.allows import bash_allows
+from permlint.analysis.sets import performing
+from permlint.checks.grants.allows import bash_allows, run_by
 from permlint.phrases import count, listed
 from permlint.sources.project import Project
 
@@ -11,7 +12,7 @@ type Caveat = tuple[str, str]  # its kind, and the rule that it comes from
 
 _KINDS = {
     "code": "that can run any code",
-    "script": "for project scripts",
+    "script": "for project scripts that permlint cannot follow",
     "unknown": "for programs that permlint does not know",
 }
 
@@ -23,11 +24,16 @@ def caveats_of(project: Project) -> Iterator[Caveat]:
             yield "code", rule.text
     for rule, pattern in bash_allows(project):
         start = pattern.language.prefix.strip()
-        effects = {*knowledge.risks(rule.content or ""), *(knowledge.effects(start) or ())}
+        effects = {*knowledge.shared.risks(rule.content or ""), *(knowledge.shared.effects(start) or ())}
+        scripts, is_listed = knowledge.unfollowed(rule.content or "")
         if "runs-code" in effects or not start:
             yield "code", rule.text
-        elif "runs-project-script" in effects:
+        elif scripts and (command := run_by(project, rule, performing(knowledge, scripts, invents=False))):
+            yield "script", rule.text if command == start else f"{rule.text}`, as in `{command}"
+        elif "runs-project-script" in effects and not is_listed:
             yield "script", rule.text
+        elif is_listed:
+            continue
         elif any(layer.program is None for layer in knowledge.commands.layers(start.split())):
             yield "unknown", rule.text
     if project.permissions.with_mode("plan").classifies or project.permissions.mode == "auto":

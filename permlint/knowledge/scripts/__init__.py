@@ -1,0 +1,1 @@
+"""What a project's scripts do, and the commands that start them."""

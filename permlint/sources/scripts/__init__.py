@@ -1,0 +1,1 @@
+"""Reads the files that define a project's scripts. Nothing in them is run."""
