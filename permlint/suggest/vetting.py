@@ -15,7 +15,7 @@ from permlint.sources.document import Document
 from permlint.sources.edit import Append
 from permlint.sources.project import Project
 from permlint.sources.writer import edited
-lazy from permlint.checks.policy.breach import new_breaches
+lazy from permlint.checks.policy.judging import new_breaches
 
 # A rule that the team's lists hold would change the wording of that finding, and so seem to raise it.
 _LINT = Options(ignore=("policy-drift",))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from permlint.analysis.relations import covering, is_harmless, overlapping, overlaps
 from permlint.checks.api import Finding
 from permlint.checks.engine import run_checks
-from permlint.checks.policy.breach import Breach, all_breaches
+from permlint.checks.policy.breach import Breach
+from permlint.checks.policy.judging import all_breaches
 from permlint.checks.registry import all_checks
 from permlint.checks.rules.inert import INERT
 from permlint.config.config import Config

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from permlint.analysis.sets import performing
 from permlint.checks.grants.allows import bash_allows, run_by
+from permlint.checks.policy.places import is_managed
 from permlint.phrases import count, listed
 from permlint.sources.project import Project
 
@@ -36,7 +37,8 @@ def caveats_of(project: Project) -> Iterator[Caveat]:
             continue
         elif any(layer.program is None for layer in knowledge.commands.layers(start.split())):
             yield "unknown", rule.text
-    if project.permissions.with_mode("plan").classifies or project.permissions.mode == "auto":
+    is_open = project.permissions.with_mode("plan").classifies or project.permissions.mode == "auto"
+    if is_open and not is_managed(project):  # there it is a finding
         yield "auto", ""
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from permlint.checks.api import Finding, check, rules
 from permlint.sources.project import Project
-lazy from permlint.checks.policy.breach import as_seen_by, violations
 lazy from permlint.checks.policy.drift import drift
+lazy from permlint.checks.policy.judging import as_seen_by, violations
 lazy from permlint.checks.policy.overrides import explained_away
 lazy from permlint.config.config import Config, Ignore
 

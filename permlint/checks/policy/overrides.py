@@ -7,7 +7,7 @@ from permlint.config.config import Config
 from permlint.config.locks import Attempt
 from permlint.sources.locate import shown_path
 from permlint.sources.project import Project
-lazy from permlint.checks.policy.breach import as_seen_by, breaches
+lazy from permlint.checks.policy.judging import as_seen_by, breaches
 
 
 def refusal(attempt: Attempt) -> Finding:

@@ -19,6 +19,10 @@ def is_plugin(project: Project) -> bool:
     )
 
 
+def is_managed(project: Project) -> bool:
+    return bool(project.settings_files) and all(file.scope == "managed" for file in project.documents)
+
+
 def place_of_setting(project: Project, keys: Keys) -> Place | None:
     """Where the value that won the merge is written, or else where it would go."""
     names = [str(key) for key in takewhile(lambda key: isinstance(key, str), keys)]  # merging moves items

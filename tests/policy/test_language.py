@@ -1,0 +1,144 @@
+"""`{effect: …}`, `except` and `only`."""
+
+import pytest
+from support import lay_out, lint, permlint
+
+INFRA = "never-allow: [{effect: changes-infrastructure}]"
+SETTINGS = ".claude/settings.json"
+
+
+def broken(root, entry, files, more=""):
+    return lint(root, {".permlint.yaml": f"policy: [{{id: p, {entry}}}]\n{more}", **files}, "p")
+
+
+def allowing(*rules, **lists):
+    return {SETTINGS: {"permissions": {"allow": rules, **lists}}}
+
+
+@pytest.mark.parametrize(
+    ("effect", "rule"),
+    [
+        ("changes-infrastructure", "Bash(terraform *)"),
+        ("changes-infrastructure", "Bash(kubectl delete *)"),
+        ("changes-infrastructure", "Bash"),
+        ("loses-work", "Bash(git reset *)"),
+        ("reaches-network", "WebFetch"),
+        ("reads-secrets", "Read(~/.ssh/**)"),
+    ],
+)
+def test_an_effect_is_broken_with_a_witness(root, effect, rule):
+    found = broken(root, f"never-allow: [{{effect: {effect}}}]", allowing(rule))
+    assert [one["witness"]["decision"] for one in found if one["rule"] == rule] == ["allow"]
+
+
+def test_an_effect_holds_under_harmless_allows(root):
+    assert broken(root, INFRA, allowing("Bash(kubectl get *)", "Bash(terraform plan *)", "Bash(ls *)")) == []
+
+
+def test_an_unknown_command_is_undecided_until_it_is_taught_accepted_or_guarded(root):
+    files = allowing("Bash(frobnicate *)")
+    (found,) = broken(root, INFRA, files)
+    assert "undecided" in found["message"] and found["rule"] == "Bash(frobnicate *)"
+    taught = found["help"].split("as in `")[1].split("`")[0]
+    assert broken(root, INFRA, files, f"knowledge: {{{taught}}}") == []
+    assert broken(root, INFRA + ', except: ["Bash(frobnicate *)"]', files) == []
+    assert broken(root, INFRA, allowing("Bash(frobnicate *)", ask=["Bash(frobnicate *)"])) == []
+
+
+def test_an_unknown_command_in_a_skill_is_undecided(root):
+    skill = {".claude/skills/x/SKILL.md": "---\nallowed-tools: Bash(frobnicate *)\n---\n"}
+    assert len(broken(root, INFRA, skill)) == 1
+
+
+CLUSTER = 'never-allow: ["Bash(kubectl *)"], except: ["Bash(kubectl get *)"]'
+TARGETED = 'never-allow: [{operation: terraform-apply}], except: ["Bash(terraform apply -target=dev *)"]'
+DOTENV = 'never-allow: ["Read(.env*)"], except: ["Read(.env.example)"]'
+
+
+@pytest.mark.parametrize(
+    ("entry", "files", "holds"),
+    [
+        (CLUSTER, allowing("Bash(kubectl get *)"), True),
+        (CLUSTER, allowing("Bash(kubectl get pods:*)", "Bash(kubectl -n dev get *)"), True),
+        (CLUSTER, allowing("Bash(kubectl *)"), False),
+        (CLUSTER, allowing("Bash(kubectl get*)"), False),
+        (CLUSTER, allowing("Bash(kubectl delete pod get)"), False),
+        (CLUSTER, allowing("Bash(kubectl get pods && kubectl delete pod web)"), False),
+        (TARGETED, allowing("Bash(terraform apply -target=dev *)"), True),
+        (TARGETED, allowing("Bash(terraform apply *)"), False),
+        (INFRA + ", except: [{operation: terraform-apply}]", allowing("Bash(terraform apply *)"), True),
+        ('never-allow: [mcp__db], except: ["mcp__db__read*"]', allowing("mcp__db__read_rows"), True),
+        ('never-allow: [mcp__db], except: ["mcp__db__read*"]', allowing("mcp__db"), False),
+        (DOTENV, allowing(deny=["Read(.env*)", "Read(!.env.example)"]), True),
+        (DOTENV, allowing(deny=["Read(.env)"]), False),
+    ],
+)
+def test_except_takes_out_just_what_it_names(root, entry, files, holds):
+    found = broken(root, entry, files)
+    assert (found == []) == holds, found
+    assert all(one["witness"] for one in found)
+
+
+ONLY = """only: {
+  mcp-servers: ["https://*.example.com/*", "npx -y @acme/mcp@*"], plugins: ["*@company"],
+  marketplaces: ["github:acme/*"], hooks: ["*/.claude/hooks/*"]}"""
+PLUGIN = {".claude/skills/kit/.claude-plugin/plugin.json": {"name": "kit"}}
+
+
+def server(**fields):
+    return {".mcp.json": {"mcpServers": {"docs": fields}}}
+
+
+def hook(command):
+    return {SETTINGS: {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}}
+
+
+def market(repo, key="extraKnownMarketplaces"):
+    return {SETTINGS: {key: {"company": {"source": {"source": "github", "repo": repo}}}}}
+
+
+@pytest.mark.parametrize(
+    ("files", "holds"),
+    [
+        (server(type="http", url="https://docs.example.com/mcp"), True),
+        (server(type="http", url="https://docs.example.com"), True),
+        (server(type="http", url="https://other.test/.example.com/"), False),
+        (server(command="npx", args=["-y", "@acme/mcp@1.2"]), True),
+        (server(command="npx", args=["-y", "other"]), False),
+        ({".claude/agents/a.md": "---\nname: a\nmcpServers:\n  - x: {command: other}\n---\n"}, False),
+        ({SETTINGS: {"enabledPlugins": {"a@company": True, "b@other": False}}}, True),
+        ({SETTINGS: {"enabledPlugins": {"b@other": True}}}, False),
+        (PLUGIN, False),
+        (market("acme/plugins"), True),
+        (market("other/plugins"), False),
+        (market("other/plugins", "additionalMarketplaces"), False),
+        (hook('"$CLAUDE_PROJECT_DIR"/.claude/hooks/a.sh --quiet'), True),
+        (hook("./.claude/hooks/a.sh && ./.claude/hooks/b.sh"), True),
+        (hook("./.claude/hooks/a.sh; other"), False),
+        (hook("other ./.claude/hooks/a.sh | sh"), False),
+        (
+            {
+                ".claude/skills/x/SKILL.md": "---\nhooks: {Stop: [{hooks: [{type: command, command: x}]}]}\n---\n"
+            },
+            False,
+        ),
+    ],
+)
+def test_only_lets_through_just_what_it_lists(root, files, holds):
+    assert len(broken(root, ONLY, files)) == (not holds)
+
+
+@pytest.mark.parametrize(
+    ("entry", "words"),
+    [
+        ("never-allow: [{effect: loses-wrk}]", "did you mean `loses-work`"),
+        ("never-allow: [{effect: loses-work, operation: push}]", "make an item of each"),
+        ("never-allow: [{}]", "is empty"),
+        ("only: {servers: []}", "no key `servers`"),
+        ("only: {hooks: []}, except: [Bash]", "`except` needs"),
+    ],
+)
+def test_a_slip_is_named(root, entry, words):
+    lay_out(root, {".permlint.yaml": f"policy: [{{{entry}}}]", **allowing()})
+    run = permlint()
+    assert run.status == 2 and words in run.err
