@@ -23,6 +23,12 @@ inputs:
   config:
     description: The config file, if it is not the nearest .permlint.yaml.
     default: ""
+  policy:
+    description: Policies that hold beside the project's own config, one file or name a line.
+    default: ""
+  install:
+    description: Packages of policies and plug-ins for pip to install, one a line. Pin each.
+    default: ""
   baseline:
     description: A baseline of accepted findings.
     default: ""
@@ -96,6 +102,7 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+        INPUT_INSTALL: ${{ inputs.install }}
       run: |
         # In a container this Python is not where it was built, and cannot find its library.
         if [ "$RUNNER_OS" = Linux ]; then
@@ -105,7 +112,12 @@ runs:
         venv="$RUNNER_TEMP/permlint-venv"
         "$PYTHON" -I -m venv "$venv"
         if [ "$RUNNER_OS" = Windows ]; then python="$venv/Scripts/python"; else python="$venv/bin/python"; fi
-        "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        # In one run, so that a package which depends on permlint gets this one.
+        packages=("$GITHUB_ACTION_PATH")
+        while read -r line; do
+          if [ -n "$line" ]; then packages+=("$line"); fi
+        done <<< "$INPUT_INSTALL"
+        "$python" -I -m pip install --quiet --disable-pip-version-check -- "${packages[@]}"
         echo "python=$python" >> "$GITHUB_OUTPUT"
 
     - name: Lint
@@ -120,6 +132,7 @@ runs:
         INPUT_FAIL_ON_WIDENING: ${{ inputs.fail-on-widening }}
         INPUT_PEDANTIC: ${{ inputs.pedantic }}
         INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_POLICY: ${{ inputs.policy }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_CONFIG_FROM: ${{ inputs.config-from }}
         INPUT_BASE: ${{ inputs.base }}

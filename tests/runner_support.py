@@ -38,9 +38,10 @@ class Runner:
         self.metadata = YAML(typ="safe").load(action / "action.yml")
         self.installed = {"steps.python.outputs.python-path": sys.executable}
 
-    def install(self, workspace):
+    def install(self, workspace, packages=""):
         """Run the slow step, once for all jobs."""
         [step] = [step for step in self.metadata["runs"]["steps"] if step.get("id") == "install"]
+        self.installed["inputs.install"] = packages
         run = self._script(step, self.installed, workspace, {})
         assert run.returncode == 0, run.stdout
 

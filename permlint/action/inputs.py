@@ -13,6 +13,7 @@ class Inputs(NamedTuple):
     fail_on_widening: bool
     pedantic: bool
     config: str | None
+    policies: list[str]
     baseline: str | None
     config_from: str
     base: str | None
@@ -24,11 +25,12 @@ class Inputs(NamedTuple):
 def read_inputs() -> Inputs:
     _flag("upload-sarif")  # only action.yml acts on it, and would take a misspelling for false
     return Inputs(
-        paths=[line.strip() for line in _text("paths").splitlines() if line.strip()] or [os.curdir],
+        paths=_lines("paths") or [os.curdir],
         fail_on=_choice("fail-on", "error", "warning", "note", "never"),
         fail_on_widening=_flag("fail-on-widening"),
         pedantic=_flag("pedantic"),
         config=_text("config") or None,
+        policies=_lines("policy"),
         baseline=_text("baseline") or None,
         config_from=_choice("config-from", "base", "head"),
         base=_text("base") or None,
@@ -40,6 +42,10 @@ def read_inputs() -> Inputs:
 
 def _text(name: str) -> str:
     return os.environ.get("INPUT_" + name.upper().replace("-", "_"), "").strip()
+
+
+def _lines(name: str) -> list[str]:
+    return [line.strip() for line in _text(name).splitlines() if line.strip()]
 
 
 def _choice(name: str, *choices: str) -> str:

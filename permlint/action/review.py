@@ -10,6 +10,7 @@ from permlint.action.base import find_base
 from permlint.action.credentials import authorise, trust_checkout
 from permlint.action.event import Trigger
 from permlint.action.inputs import Inputs
+from permlint.config.loader import is_file_name
 from permlint.diff.change import Comparison
 from permlint.diff.compare import compare
 from permlint.diff.configs import Configs
@@ -64,7 +65,10 @@ class BaseFiles:
 
 def review(inputs: Inputs, event: Trigger) -> Review:
     options = Options(
-        pedantic=inputs.pedantic or inputs.fail_on == "note", config=inputs.config, baseline=inputs.baseline
+        pedantic=inputs.pedantic or inputs.fail_on == "note",
+        config=inputs.config,
+        policies=tuple(inputs.policies),
+        baseline=inputs.baseline,
     )
     trust_checkout()
     authorise(inputs.token)
@@ -81,7 +85,12 @@ def review(inputs: Inputs, event: Trigger) -> Review:
                 return _against(start, tip, checkout, inputs, options)
             files = BaseFiles(tip, options.read)
             options = options._replace(
-                config=files.named(inputs.config), baseline=files.named(inputs.baseline), read=files.read
+                config=files.named(inputs.config),
+                baseline=files.named(inputs.baseline),
+                read=files.read,
+                policies=tuple(
+                    name for name in inputs.policies if not is_file_name(name) or files.named(name)
+                ),
             )
             return _against(start, tip, checkout, inputs, options)._replace(remarks=list(files.remarks()))
 

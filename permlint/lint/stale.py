@@ -9,12 +9,14 @@ from typing import Literal
 from permlint.checks.engine import Raised
 from permlint.checks.policy.checks import unused_suppression
 from permlint.config.config import Config, Ignore
+from permlint.config.locks import attempts_in
 from permlint.errors import PermlintError
 from permlint.knowledge.secrets import mask
 from permlint.levels import Level
 from permlint.lint.baseline import Baseline, Key
 from permlint.lint.setup import Setup, Setups
 from permlint.lint.suppression import Tally
+from permlint.model.place import Place
 from permlint.report.findings import result_of
 from permlint.report.result import Result
 from permlint.sources.discover import OnError, find_targets
@@ -36,9 +38,8 @@ def unused_ignores(runs: Runs, setups: Setups) -> Iterator[Result]:
         config = pairs[0][0]
         used = {place for _, tally in pairs for place in tally.used}
         idle = {place for _, tally in pairs for place in tally.meant if place.file == config.path} - used
-        unused = [
-            one for one in config.ignores if one.place in idle and config.may_relax(one.place, one.check)
-        ]
+        idle -= {Place(one.place.file, one.place.keys[:2]) for one in attempts_in(config)}
+        unused = [entry for entry in config.ignores if entry.place in idle]
         if unused and config.folder == os.path.dirname(config.path):
             skipped = _governed(config, setups) - {path for _, tally in pairs for path in tally.examined}
             stale = (entry for entry in unused if not any(_reaches(config, entry, path) for path in skipped))

@@ -14,7 +14,7 @@ from github_support import PERSON, TOKEN
 from report_support import inline_tokens
 from runner_support import Runner
 from sarif_support import accepted_run
-from support import lay_out
+from support import REPOSITORY, lay_out
 
 SETTINGS = ".claude/settings.json"
 
@@ -37,7 +37,7 @@ def runner(checkout, tmp_path_factory, installer_variables):
     workspace = tmp_path_factory.mktemp("workspace")
     lay_out(workspace, TRAPS)
     with mock.patch.dict(os.environ, installer_variables):
-        runner.install(workspace)
+        runner.install(workspace, f"{REPOSITORY / 'examples/policy-package'}\n\n")
     return runner
 
 
@@ -465,3 +465,16 @@ def test_a_large_baseline_is_read_whole_from_the_base(repository):
     files = {".claude/settings.json": {"permissions": {"allow": ["Bash(ls*)"]}}}
     repository.propose({**files, ".permlint-baseline.json": baseline}, {"README.md": "more"})
     assert repository.run().passed
+
+
+def test_an_installed_policy_holds_without_a_config(repository):
+    repository.propose(GUARDED, rules(allow=["Bash(terraform apply *)"], deny=["Read(.env)"]))
+    job = repository.run(policy="acme", fail_on="error")
+    assert not job.passed and "`infra`" in job.summary
+
+
+def test_a_pull_request_cannot_edit_the_policy_that_is_imposed(repository):
+    policy = {"org.yaml": "policy: [{id: secrets, must-deny: ['Read(.env)']}]\n"}
+    repository.propose({**GUARDED, **policy}, {**UNGUARDED, "org.yaml": "{}\n"})
+    job = repository.run(policy="org.yaml")
+    assert not job.passed and "`secrets`" in job.summary

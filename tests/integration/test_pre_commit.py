@@ -27,8 +27,9 @@ def run_hook(root, checkout, store, installer_variables):
     """Stage some files, and run one hook on them."""
     git(root, "init")
 
-    def run(id, files):
-        repository = {"repo": str(checkout), "rev": git(checkout, "rev-parse", "HEAD"), "hooks": [{"id": id}]}
+    def run(id, files, **options):
+        hooks = [{"id": id, **options}]
+        repository = {"repo": str(checkout), "rev": git(checkout, "rev-parse", "HEAD"), "hooks": hooks}
         lay_out(root, {".pre-commit-config.yaml": {"repos": [repository]}, **files})
         git(root, "add", ".")
         return subprocess.run(
@@ -53,6 +54,13 @@ def test_a_finding_stops_the_commit_and_is_reported_once(run_hook):
     )
     assert run.returncode == 1
     assert run.stdout.count("error[dead-allow]") == 1
+
+
+def test_a_policy_comes_as_an_additional_dependency(run_hook):
+    files = {SETTINGS: {"permissions": {"allow": ["Bash(terraform apply *)"]}}}
+    package = str(REPOSITORY / "examples/policy-package")
+    run = run_hook("permlint", files, args=["--policy", "acme"], additional_dependencies=[package])
+    assert "error[infra]" in run.stdout
 
 
 def test_a_change_to_the_config_alone_lints_again(root, run_hook):

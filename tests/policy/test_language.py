@@ -82,6 +82,7 @@ def test_except_takes_out_just_what_it_names(root, entry, files, holds):
 ONLY = """only: {
   mcp-servers: ["https://*.example.com/*", "npx -y @acme/mcp@*"], plugins: ["*@company"],
   marketplaces: ["github:acme/*"], hooks: ["*/.claude/hooks/*"]}"""
+STOP = "hooks: {Stop: [{hooks: [{type: command, command: x}]}]}"
 PLUGIN = {".claude/skills/kit/.claude-plugin/plugin.json": {"name": "kit"}}
 
 
@@ -108,7 +109,6 @@ def market(repo, key="extraKnownMarketplaces"):
         ({".claude/agents/a.md": "---\nname: a\nmcpServers:\n  - x: {command: other}\n---\n"}, False),
         ({SETTINGS: {"enabledPlugins": {"a@company": True, "b@other": False}}}, True),
         ({SETTINGS: {"enabledPlugins": {"b@other": True}}}, False),
-        (PLUGIN, False),
         (market("acme/plugins"), True),
         (market("other/plugins"), False),
         (market("other/plugins", "additionalMarketplaces"), False),
@@ -117,9 +117,7 @@ def market(repo, key="extraKnownMarketplaces"):
         (hook("./.claude/hooks/a.sh; other"), False),
         (hook("other ./.claude/hooks/a.sh | sh"), False),
         (
-            {
-                ".claude/skills/x/SKILL.md": "---\nhooks: {Stop: [{hooks: [{type: command, command: x}]}]}\n---\n"
-            },
+            {".claude/skills/x/SKILL.md": f"---\n{STOP}\n---\n"},
             False,
         ),
     ],

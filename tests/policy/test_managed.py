@@ -1,4 +1,4 @@
-"""Managed settings at their worst case. tests/observed/managed.jsonl has Claude Code's own answers."""
+"""Managed settings at their worst case. tests/observed/managed.jsonl has Claude Code's answers on the rules."""
 
 import json
 import re

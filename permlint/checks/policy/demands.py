@@ -1,17 +1,21 @@
 """The calls that an item of a policy is about."""
 
 import re
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import or_
 from typing import cast
 
 from permlint.analysis.calls import Calls
+from permlint.analysis.region import Region
 from permlint.analysis.sets import matching, parameter_of, performing
 from permlint.config.config import Expectation, Policy
 from permlint.knowledge.base import Knowledge
 from permlint.knowledge.programs import Effect
+from permlint.model.call import Call
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule, parse_rule, write_rule
+from permlint.model.shell.syntax import parse
 lazy from permlint.analysis.effects import with_effect
 lazy from permlint.analysis.touching import touching
 
@@ -52,16 +56,43 @@ def spellings(knowledge: Knowledge, permissions: Permissions, wanted: Expectatio
     return own
 
 
-def but_for(knowledge: Knowledge, permissions: Permissions, calls: Calls, policy: Policy) -> Calls:
-    """Some calls without those under `except`.
-
-    The spellings of a pattern may take in more than it says, so they count only for a plain subcommand.
-    """
+def demanded(
+    knowledge: Knowledge, permissions: Permissions, policy: Policy, wanted: Expectation, is_own: bool = False
+) -> Calls:
+    """An item's spellings, or just its own matches, without the calls under the entry's `except`."""
+    if is_path(wanted) and policy.exceptions:  # as `!` rules, they also narrow the operands that are searched
+        paths = (parse_rule(item.text, "ask") for item in filter(is_path, policy.exceptions))
+        exemptions = [one.rewritten(write_rule(one.tool, f"!{one.content}")) for one in paths if one.content]
+        permissions = permissions.with_grants([parse_rule(wanted.text, "ask"), *exemptions])
+    calls = (own_matches if is_own else spellings)(knowledge, permissions, wanted)
     for item in policy.exceptions:
-        pattern = parse_rule(item.text, "ask")
-        is_plain = pattern.tool != "Bash" or _names_subcommand(knowledge, pattern.content or "")
-        calls -= (spellings if is_plain else own_matches)(knowledge, permissions, item)
+        calls = but_for(knowledge, permissions, calls, item)
     return calls
+
+
+def but_for(knowledge: Knowledge, permissions: Permissions, calls: Calls, item: Expectation) -> Calls:
+    """The spellings of a pattern may take in more than it says, so they count only for a plain subcommand."""
+    pattern = parse_rule(item.text, "ask")
+    is_plain = pattern.tool != "Bash" or _names_subcommand(knowledge, pattern.content or "")
+    return _EachCommand(calls - (spellings if is_plain else own_matches)(knowledge, permissions, item))
+
+
+class _EachCommand(Calls):
+    """One excepted command does not excuse the others of its line."""
+
+    def __init__(self, calls: Calls) -> None:
+        self._calls = calls
+
+    def has(self, call: Call) -> bool:
+        commands = parse(str(call.input.get("command", ""))).commands
+        parts = (call._replace(input={**call.input, "command": one.text}) for one in commands)
+        return self._calls.has(call) or (len(commands) > 1 and any(map(self._calls.has, parts)))
+
+    def within(self, region: Region) -> Iterable[Region]:
+        return self._calls.within(region)
+
+    def closers(self, call: Call) -> Iterable[Sequence[Rule]]:
+        return self._calls.closers(call)
 
 
 def _names_subcommand(knowledge: Knowledge, content: str) -> bool:

@@ -12,7 +12,7 @@ from permlint.analysis.sets import matching
 from permlint.analysis.unasked import unasked
 from permlint.checks.api import Finding, Fix, Related
 from permlint.checks.policy.breach import Breach, blank_breach, undecided
-from permlint.checks.policy.demands import but_for, is_path, own_matches, spellings
+from permlint.checks.policy.demands import but_for, demanded, is_path
 from permlint.checks.policy.places import is_managed, is_plugin, place_of_setting, without_settings
 from permlint.checks.remedies import fix_for, help_for
 from permlint.config.config import Config, Expectation, Policy, knowledge_of
@@ -124,7 +124,7 @@ def _of_calls(policy: Policy, wanted: Expectation, project: Project) -> Iterator
     knowledge, main = project.knowledge, project.contexts[0]
     blank = blank_breach(knowledge, policy, wanted)
     if wanted.demand != "never-allow":
-        own = but_for(knowledge, main.permissions, own_matches(knowledge, main.permissions, wanted), policy)
+        own = demanded(knowledge, main.permissions, policy, wanted, is_own=True)
         answer = find(own - decided(main, "deny" if wanted.demand == "must-deny" else "allow"))
         if isinstance(answer, Found):
             yield _own_match(blank, project, wanted, own, answer.call)
@@ -132,7 +132,7 @@ def _of_calls(policy: Policy, wanted: Expectation, project: Project) -> Iterator
             yield undecided(blank, answer)
         if wanted.demand == "must-allow" or isinstance(answer, Found):  # the rest waits for the missing deny
             return
-    calls = but_for(knowledge, main.permissions, spellings(knowledge, main.permissions, wanted), policy)
+    calls = demanded(knowledge, main.permissions, policy, wanted)
     for context, found in unasked(calls, project.contexts):
         yield undecided(blank, found) if isinstance(found, Unknown) else _Leak(blank, calls, context, found)
         if isinstance(found, Found) and found.grant in ("default", "read-only", "mode") and is_path(wanted):
@@ -145,7 +145,9 @@ def _of_unknown_commands(policy: Policy, project: Project, blamed: Container[obj
     wanted = next(one for one in policy.expectations if one.kind == "effect" and one.demand != "must-allow")
     blank = blank_breach(knowledge, policy, wanted)
     for context, rule in unknown_allows(knowledge, project.contexts):
-        calls = but_for(knowledge, context.permissions, matching(context.permissions, rule), policy)
+        calls = matching(context.permissions, rule)
+        for item in policy.exceptions:
+            calls = but_for(knowledge, context.permissions, calls, item)
         if rule not in blamed and not is_empty(calls & granted_by(context.permissions, rule)):
             keeper = " in the file that locks this entry" * bool(policy.keepers)
             yield undecided(blank, Unknown(f"permlint does not know what `{rule.text}` runs", rule))._replace(

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from permlint.analysis.calls import Calls, where
 from permlint.analysis.decisions import decided, guarded
-from permlint.analysis.remedy import denial_of
+from permlint.analysis.remedy import remedy_for
 from permlint.analysis.search import Found, Unknown, find, witness_of
 from permlint.analysis.sets import matching
 from permlint.analysis.unasked import unasked
 from permlint.checks.api import Fix
 from permlint.checks.policy.breach import Breach, blank_breach, undecided
-from permlint.checks.policy.demands import but_for, own_matches, spellings
+from permlint.checks.policy.demands import demanded
 from permlint.checks.policy.places import place_of_setting
 from permlint.checks.remedies import fix_for, help_for
 from permlint.config.config import Expectation, Policy
@@ -101,15 +101,9 @@ def at_worst(policy: Policy, items: Sequence[Expectation], project: Project) -> 
     knowledge, permissions = project.knowledge, project.contexts[0].permissions
     by_way: dict[str, list[tuple[Expectation, _Hole]]] = {}
     for wanted in (item for item in items if item.demand != "must-allow"):
-        holes = list(
-            _leaks(
-                project, but_for(knowledge, permissions, spellings(knowledge, permissions, wanted), policy)
-            )
-        )
+        holes = list(_leaks(project, demanded(knowledge, permissions, policy, wanted)))
         if wanted.demand == "must-deny":
-            holes += _prompts(
-                project, but_for(knowledge, permissions, own_matches(knowledge, permissions, wanted), policy)
-            )
+            holes += _prompts(project, demanded(knowledge, permissions, policy, wanted, is_own=True))
         for hole in holes:
             by_way.setdefault(
                 hole.way.name if hole.way.locks else f"{hole.way.name} {wanted.text}", []
@@ -224,7 +218,7 @@ def _reported(blank: Breach, project: Project, hole: _Hole) -> Breach:
         breach = blank._replace(message=message)
     if way.locks:
         return with_locks_set(breach, project, way.locks)
-    remedy = denial_of(project.knowledge, project.contexts[0].permissions, calls)
-    if remedy is None:
+    remedy = remedy_for(project.knowledge, way.applied_to(project), [calls], answer.grant or "default")
+    if remedy is None or not remedy.guards:
         return breach._replace(help="no setting prevents that: add a rule for it to `ask` or `deny`")
     return breach._replace(help=help_for(remedy), fix=fix_for(project, remedy))
