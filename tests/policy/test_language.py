@@ -83,7 +83,6 @@ ONLY = """only: {
   mcp-servers: ["https://*.example.com/*", "npx -y @acme/mcp@*"], plugins: ["*@company"],
   marketplaces: ["github:acme/*"], hooks: ["*/.claude/hooks/*"]}"""
 STOP = "hooks: {Stop: [{hooks: [{type: command, command: x}]}]}"
-PLUGIN = {".claude/skills/kit/.claude-plugin/plugin.json": {"name": "kit"}}
 
 
 def server(**fields):

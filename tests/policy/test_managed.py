@@ -1,4 +1,4 @@
-"""Managed settings at their worst case. tests/observed/managed.jsonl has Claude Code's answers on the rules."""
+"""Managed settings at their worst case. Claude Code's own answers are in tests/observed/managed.jsonl."""
 
 import json
 import re

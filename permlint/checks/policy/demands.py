@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import reduce
-from operator import or_
 from typing import cast
 
-from permlint.analysis.calls import Calls
+from permlint.analysis.calls import Calls, in_parts
 from permlint.analysis.region import Region
 from permlint.analysis.sets import matching, parameter_of, performing
 from permlint.config.config import Expectation, Policy
@@ -46,7 +44,7 @@ def spellings(knowledge: Knowledge, permissions: Permissions, wanted: Expectatio
     if wanted.kind == "operation":
         return performing(knowledge, knowledge.entries_of(wanted.text))
     if wanted.kind == "effect":
-        return reduce(or_, with_effect(knowledge, permissions, cast(Effect, wanted.text)))
+        return in_parts(*with_effect(knowledge, permissions, cast(Effect, wanted.text)))
     pattern, own = parse_rule(wanted.text, "ask"), own_matches(knowledge, permissions, wanted)
     if is_path(wanted):
         return own | touching(knowledge, permissions, pattern)
