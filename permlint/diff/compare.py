@@ -14,6 +14,7 @@ from permlint.diff.settings import setting_edits
 from permlint.diff.sides import Side
 from permlint.knowledge import secrets
 from permlint.knowledge.base import Knowledge
+from permlint.knowledge.scripts.knowing import runners_in
 from permlint.model.place import Place
 from permlint.phrases import count, shorten
 from permlint.sources.document import Document
@@ -21,6 +22,7 @@ from permlint.sources.layout import is_named_as_settings
 from permlint.sources.locate import Location, Locator, shown_path
 from permlint.sources.project import Project
 lazy from permlint.diff.hooks import hook_edits
+lazy from permlint.diff.project_scripts import script_edits, with_scripts_of
 
 _LONGEST_QUOTE = 160
 
@@ -36,15 +38,18 @@ def compare(base: Side, head: Side) -> Comparison:
         absent = Project(present.root, [], present.background)
         old, new = base.projects.get(old_name, absent), head.projects.get(name, absent)
         pair = Pair(old, new, {"base": base.files, "head": head.files})
-        of_hooks = list(hook_edits(pair)) if _has_hooks(pair) else []
-        if not of_hooks and not _differs(pair):
+        beside = list(hook_edits(pair)) if _has_hooks(pair) else []
+        knowledge = dict.fromkeys((base.knowledge(old_name), head.knowledge(name)))
+        if _allows_scripts(pair):
+            beside += (edit for each in knowledge for edit in script_edits(pair, each))
+            knowledge = dict.fromkeys(with_scripts_of(pair, "head", each) for each in knowledge)
+        if not beside and not _differs(pair):
             continue
         if unread := _unread_settings(old_name, base, "base") | _unread_settings(name, head, "head"):
             gaps |= unread
             continue
         locators = {side: Locator(project) for side, project in pair.projects.items()}
-        knowledge = dict.fromkeys((base.knowledge(old_name), head.knowledge(name)))
-        for edit in _edits(pair, of_hooks, knowledge):
+        for edit in _edits(pair, beside, knowledge):
             found[edit.direction].append(_located(edit, locators))
     for name, (gap, side) in gaps.items():
         found["undecided"].append(_undecided((head if side == "head" else base).path_of(name), gap, side))
@@ -99,12 +104,12 @@ def _differs(pair: Pair) -> bool:
     return old != new or bool(_changed_files(pair))
 
 
-def _edits(pair: Pair, of_hooks: list[AccessEdit], knowledge: Collection[Knowledge]) -> Iterable[AccessEdit]:
+def _edits(pair: Pair, beside: list[AccessEdit], knowledge: Collection[Knowledge]) -> Iterable[AccessEdit]:
     """Each side's config ranks an edit and the worse rank stands, so a change cannot talk its risk down."""
     changed = _changed_files(pair)
     if unexamined := list(_unexamined(pair, changed)):
         return unexamined
-    edits = [*setting_edits(pair), *of_hooks, *_partly_examined(changed)]
+    edits = [*setting_edits(pair), *beside, *_partly_examined(changed)]
     for each in knowledge:
         edits += rule_edits(pair.before, pair.after, each)
         edits += context_edits(pair, each)
@@ -118,6 +123,13 @@ def _edits(pair: Pair, of_hooks: list[AccessEdit], knowledge: Collection[Knowled
                 for edit in edits
             ]
     return edits
+
+
+def _allows_scripts(pair: Pair) -> bool:
+    files = (file for project in pair.projects.values() for file in (*project.documents, *project.background))
+    return any(
+        rule.kind == "allow" and runners_in(rule.content or "") for file in files for rule in file.rules
+    )
 
 
 def _has_hooks(pair: Pair) -> bool:

@@ -6,6 +6,7 @@ import re
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import cached_property
 from typing import Self
 
 from permlint.diff.gaps import Gap, GapError, refused
@@ -41,6 +42,16 @@ class Tree:
     def __iter__(self) -> Iterator[str]:
         """The names of the files and links."""
         return iter(self._stored)
+
+    @cached_property
+    def folders(self) -> dict[str, list[str]]:
+        """What each folder holds; the top is `.`."""
+        found: dict[str, set[str]] = {}
+        for name in self:
+            while name:
+                name, _, last = name.rpartition("/")
+                found.setdefault(name or ".", set()).add(last)
+        return {folder: sorted(names) for folder, names in found.items()}
 
     def path_of(self, name: str) -> str:
         return os.path.normpath(os.path.join(self.top, name))

@@ -24,19 +24,26 @@ class ScriptEntries:
         scripts = self._graph.script_set(runner.kind, folder).scripts
         return [ScriptKey(runner.kind, folder, name) for name, one in scripts.items() if not one.is_private]
 
-    def where(
-        self, program: Program, test: Test, effect: str = "", is_incidental: bool = False
-    ) -> list[Entry]:
-        """Every way to start a script that leads to one that passes a test."""
+    def startable(self, program: Program) -> list[ScriptKey]:
+        """The project's own scripts, then those of its workspace."""
+        runner = RUNNERS[program.name]
+        folders = (".", *self._graph.script_set(runner.kind, ".").members)
+        return [key for folder in folders for key in self.keys(runner, folder)]
+
+    def starting(self, program: Program, keys: Sequence[ScriptKey], effect: str = "") -> list[Entry]:
+        """Every way to start one of these scripts."""
         runner, graph = RUNNERS[program.name], self._graph
-        found = graph.script_set(runner.kind, ".")
-        names = [key.name for key in graph.those_that(self.keys(runner), test)]
-        forms = [*runner.forms(names), *runner.hook_forms(names), *runner.later_forms(names, found.scripts)]
-        members = [key for folder in found.members for key in self.keys(runner, folder)]
-        if keys := graph.those_that(members, test):
-            member = graph.script_set(runner.kind, keys[0].folder).name or keys[0].folder
-            forms += runner.member_forms(list(dict.fromkeys(key.name for key in keys)), member)
-        return [Entry(program, form, effect, is_incidental) for form in forms]
+        names = [key.name for key in keys if key.folder == "."]
+        later = runner.later_forms(names, graph.script_set(runner.kind, ".").scripts)
+        forms = [*runner.forms(names), *runner.hook_forms(names), *later]
+        if others := [key for key in keys if key.folder != "."]:
+            member = graph.script_set(runner.kind, others[0].folder).name or others[0].folder
+            forms += runner.member_forms(list(dict.fromkeys(key.name for key in others)), member)
+        return [Entry(program, form, effect) for form in forms]
+
+    def where(self, program: Program, test: Test, effect: str = "") -> list[Entry]:
+        """Every way to start a script that leads to one that passes a test."""
+        return self.starting(program, self._graph.those_that(self.startable(program), test), effect)
 
     def performing(self, program: Program, spellings: Spellings) -> list[Entry]:
         return self.where(program, lambda body: any(map(spellings.has, body.commands)))

@@ -31,7 +31,7 @@ class ProjectKnowledge(Knowledge):
         return ScriptGraph(self.shared, self.source)
 
     @cached_property
-    def _entries_of_scripts(self) -> ScriptEntries:
+    def entries(self) -> ScriptEntries:
         return ScriptEntries(self.graph)
 
     @cached_property
@@ -54,7 +54,7 @@ class ProjectKnowledge(Knowledge):
         @cache
         def targets(program: Program) -> list[Entry]:
             is_runner = program.name in self.runners
-            return self._entries_of_scripts.performing(program, spellings) if is_runner else []
+            return self.entries.performing(program, spellings) if is_runner else []
 
         return Spellings(self.commands, self.runners, targets) if self.runners else None
 
@@ -62,7 +62,7 @@ class ProjectKnowledge(Knowledge):
         runners = tuple(self.runners)
 
         def targets(program: Program) -> list[Entry]:
-            return self._entries_of_scripts.with_effects(program, effects) if program.name in runners else []
+            return self.entries.with_effects(program, effects) if program.name in runners else []
 
         if not runners:
             return self.shared.languages_with(effects)
@@ -80,10 +80,10 @@ class ProjectKnowledge(Knowledge):
 
     def _first_named(self, content: str) -> Iterator[Entry]:
         """Those of the scripts that the commands of a Bash pattern name, or may name next."""
-        if not (start := self._start_of(content)):
+        if not (start := self.start_of(content)):
             return
         program, arguments = start
-        runner, entries = RUNNERS[program.name], self._entries_of_scripts
+        runner, entries = RUNNERS[program.name], self.entries
         call = runner.invocation(arguments)
         if call and call.names[0]:
             keys = self.graph.started(runner, call, call.folder)[0]
@@ -92,18 +92,18 @@ class ProjectKnowledge(Knowledge):
         yield from entries.first_named(program, keys, later=bool(call and call.names[1:]))
 
     def unfollowed(self, content: str) -> tuple[list[Entry], bool]:
-        if not (start := self._start_of(content)):
+        if not (start := self.start_of(content)):
             return [], False
         program, arguments = start
         runner = RUNNERS[program.name]
         call = runner.invocation(arguments)
         is_here = not call or (call.folder == "." and not call.is_elsewhere)
         is_listed = is_here and not self.graph.script_set(runner.kind, ".").is_partial
-        return self._entries_of_scripts.unfollowed(program), is_listed
+        return self.entries.unfollowed(program), is_listed
 
-    def _start_of(self, content: str) -> tuple[Program, Sequence[str]] | None:
+    def start_of(self, content: str) -> tuple[Program, Sequence[str]] | None:
         """The runner of this project that a Bash pattern starts, and the arguments that it spells out."""
-        named = data.load("rules/scripts.yaml")["runners"].keys() & re.split(r"[^\w-]+", content)
+        named = runners_in(content)
         if not named or named.isdisjoint(self.runners):
             return None
         language = command_pattern(content).language
@@ -114,3 +114,8 @@ class ProjectKnowledge(Knowledge):
             if (name := self.commands.name_of(words[start])) in self.runners:
                 return self.commands.program_or_unknown(name), arguments
         return None
+
+
+def runners_in(content: str) -> set[str]:
+    """The programs that start scripts, among the words of a Bash pattern."""
+    return {*re.split(r"[^\w-]+", content)}.intersection(data.load("rules/scripts.yaml")["runners"])
