@@ -81,7 +81,7 @@ def _neighbours(permissions: Permissions, call: Call) -> list[Call]:
     match tools.syntax_of(tool):
         case "command":
             start = subject.rpartition(" ")[0]
-            subjects = [f"{subject} --verbose", f"{subject}-all", start]
+            subjects = [f"{subject} --verbose", start]
         case "path":
             folder, name = posixpath.split(subject)
             subjects = [f"{folder}/sub/{name}", f"{subject}.bak", f"{permissions.site.project}/sub/{name}"]
