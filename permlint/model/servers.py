@@ -1,5 +1,6 @@
 """MCP servers, read from an `mcpServers` value of any shape."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -33,6 +34,11 @@ class McpServer(NamedTuple):
     def address(self) -> str:
         """The command line that starts it, or else its URL."""
         return " ".join(self.words) or self.text("url")
+
+
+def in_tool_names(server: str) -> str:
+    """A server's name as its tools spell it."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", server)
 
 
 def servers_in(value: Any, place: Place) -> Iterator[McpServer]:

@@ -59,7 +59,7 @@ def _ignoring(project: Project, result: Result, buffers: Buffers) -> Iterator[ty
     file = unshown_path(result.location.path)
     if result.check == ALWAYS or is_uncommitted_local(project, file):
         return
-    with buffers.overlay():
+    with buffers.overlay(set()):
         config = Setups().config_of(project.root)
     path = config.path if config else os.path.join(repository_of(project.root) or project.root, CONFIG)
     entry = {"check": result.check}

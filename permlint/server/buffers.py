@@ -30,8 +30,8 @@ class Buffers:
         self._codec = codec
         self._lines: dict[str, Lines] = {}
 
-    def overlay(self) -> Overlay:
-        return Overlay(self._contents)
+    def overlay(self, asked: set[str]) -> Overlay:
+        return Overlay(self._contents, asked)
 
     def of(self, path: str) -> Buffer | None:
         return self.open.get(os.path.realpath(path))

@@ -7,16 +7,20 @@ from typing import Any, NamedTuple
 
 from lsprotocol import types
 
+from permlint.knowledge.scripts.knowing import ProjectKnowledge
+from permlint.knowledge.scripts.runners import FACTS
 from permlint.model import tools
 from permlint.model.hooks import EVENTS
 from permlint.model.place import Keys
 from permlint.model.rule import KINDS
+from permlint.model.servers import in_tool_names
 from permlint.server.text import Lines
 from permlint.sources import schema, values
 from permlint.sources.document import Document
 from permlint.sources.project import Project
 from permlint.sources.spans import Span, tokens
 
+_SCRIPT_NAME = re.compile(r"\w[\w:./@+-]*")
 _STRING = re.compile(r'"(?:[^"\\\r\n]|\\.)*+"')
 
 
@@ -103,7 +107,7 @@ def _keys(document: Document, slot: _Slot, described: schema.Schema, typed: str)
 
 def _values(project: Project, document: Document, keys: Keys, described: schema.Schema) -> Iterator[Any]:
     servers = [server.name for server in project.servers if project.document(server.place.file).kind == "mcp"]
-    prefixes = ["mcp__" + re.sub(r"[^A-Za-z0-9_-]", "_", name) for name in servers]
+    prefixes = ["mcp__" + in_tool_names(name) for name in servers]
     match keys:
         case ("permissions", kind, int()) if kind in KINDS:
             yield from (*_script_rules(project), *prefixes, *sorted(tools.NAMES))
@@ -120,5 +124,13 @@ def _values(project: Project, document: Document, keys: Keys, described: schema.
 
 
 def _script_rules(project: Project) -> Iterator[str]:
-    package = project.read_json("package.json")
-    yield from (f"Bash(npm run {name})" for name in (package or {}).get("scripts", ()))
+    knowledge = project.knowledge
+    if not isinstance(knowledge, ProjectKnowledge):
+        return
+    for runner in knowledge.runners:
+        facts = FACTS["runners"][runner]
+        start = f"{runner} {facts['run'][0]}".strip()
+        scripts = knowledge.graph.script_set(facts["kind"], ".").scripts
+        # A name with a wildcard or shell syntax would make a rule for more than that script.
+        names = (name for name in scripts if _SCRIPT_NAME.fullmatch(name) and not scripts[name].is_private)
+        yield from (f"Bash({start} {name})" for name in names)

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from permlint.analysis.decisions import granted_by
+from permlint.analysis.effects import beside_commands
 from permlint.analysis.relations import is_harmless, overlapping, overlaps
 from permlint.analysis.search import witness_of
 from permlint.analysis.sets import matching, performing
+from permlint.knowledge.programs import EFFECTS, Effect
 from permlint.model import tools
 from permlint.model.call import Call
 from permlint.model.decide import decide
@@ -38,10 +40,12 @@ def hover_text(project: Project, rule: Rule) -> str:
     lines.append(f"- Matches {shown(*matched)}" if matched else "- No call was found that it matches")
     if missed := list(islice(_missed(project, permissions, rule, matched), _MOST)):
         lines.append(f"- Does not match {shown(*missed)}")
-    if rule.tool == "Bash":
-        effect, call, is_stopped = _worst(project, permissions, rule)
-        example = f", as in {shown(call)}" if call else ""
-        lines.append(f"- Worst effect: {effect}{example}" + (", which does not run unasked" * is_stopped))
+    if worst := _worst(project, permissions, rule):
+        effect, call = worst
+        verdict = decide(permissions, call).verdict
+        lines.append(f"- Worst effect: {code(effect)}, as in {shown(call)}, which {OUTCOMES[verdict]}")
+    elif rule.tool == "Bash":
+        lines.append(f"- Worst effect: {_without_example(project, permissions, rule, matched)}")
     for other, call in islice(_overriding(permissions, rule), 2 * _MOST):
         at = locator.location(other.place)
         lines.append(
@@ -93,22 +97,34 @@ def _neighbours(permissions: Permissions, call: Call) -> list[Call]:
     return [call_for(permissions, tool, each) for each in subjects if each]
 
 
-def _worst(project: Project, permissions: Permissions, rule: Rule) -> tuple[str, Call | None, bool]:
-    """An effect, a call that has it, and whether that call is stopped although this rule allows it."""
-    knowledge = project.knowledge
+def _worst(project: Project, permissions: Permissions, rule: Rule) -> tuple[Effect, Call] | None:
+    """With a call that has it: for an allow, one that runs unasked, if there is any."""
+    if rule.tool == "Bash" and rule.is_whole_tool:
+        return None
+    knowledge, own = project.knowledge, matching(permissions, rule)
+    risks = knowledge.risks(rule.content) if rule.tool == "Bash" and rule.content else {}
+    for effect in EFFECTS:
+        sets = [performing(knowledge, risks[effect], invents=False)] if effect in risks else []
+        for risky in sets or beside_commands(permissions, effect):
+            granted = None if rule.is_guard else witness_of(risky & granted_by(permissions, rule))
+            if call := granted or witness_of(risky & own):
+                return effect, call
+    for call in _matched(permissions, rule) if rule.tool == "Bash" else ():
+        if effects := knowledge.effects(str(call.input.get("command"))):
+            return min(effects, key=EFFECTS.index), call
+    return None
+
+
+def _without_example(project: Project, permissions: Permissions, rule: Rule, matched: list[Call]) -> str:
     if rule.is_whole_tool:
-        return "any, since it matches every command", None, False
-    for effect, entries in knowledge.risks(rule.content or "").items():
-        risky = performing(knowledge, entries, invents=False)
-        if not rule.is_guard and (call := witness_of(risky & granted_by(permissions, rule))):
-            return code(effect), call, False
-        if call := witness_of(risky & matching(permissions, rule)):
-            return code(effect), call, not rule.is_guard and decide(permissions, call).verdict != "allow"
-    commands = [str(call.input.get("command")) for call in _matched(permissions, rule)]
-    is_known = any(knowledge.effects(command) == () for command in commands)
-    if is_known and is_harmless(knowledge, permissions, rule):
-        return "none that permlint knows of", None, False
-    return "not known", None, False
+        return "any, since it matches every command"
+    knowledge = project.knowledge
+    is_known = any(knowledge.effects(str(call.input.get("command"))) == () for call in matched)
+    return (
+        "none that permlint knows of"
+        if is_known and is_harmless(knowledge, permissions, rule)
+        else "not known"
+    )
 
 
 def _overriding(permissions: Permissions, rule: Rule) -> Iterator[tuple[Rule, Call]]:

@@ -44,7 +44,8 @@ def lint(root: str, opened: Sequence[str], buffers: Buffers, background: Backgro
     options = Options(
         ignore=() if shows_entries else ("unused-suppression",), pedantic=True, keeps_findings=True
     )
-    with buffers.overlay() as overlay:
+    inputs: set[str] = set()
+    with buffers.overlay(inputs):
         try:
             paths = _paths(root, opened)
             Setups().of(root)  # a config's mistakes are shown even where it has no project
@@ -53,7 +54,7 @@ def lint(root: str, opened: Sequence[str], buffers: Buffers, background: Backgro
         except Exception as error:
             failures = [mask(cause_of(error))]
     named = [file for file in opened if any(is_within(file, path) for path in paths)]
-    return Linted(named, outcomes, failures, overlay.asked)
+    return Linted(named, outcomes, failures, inputs)
 
 
 def _root_of(path: str) -> str | None:

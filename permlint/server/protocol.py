@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -17,7 +17,6 @@ from permlint.server.diagnostics import diagnostics
 from permlint.server.hover import hover_text
 from permlint.server.projects import Background, Linted, by_root, lint
 from permlint.sources.document import Document
-from permlint.sources.limits import OverLimit
 from permlint.sources.project import Project
 
 _PAUSE = 0.005  # seconds; edits that queued up behind a lint share the next one
@@ -63,10 +62,17 @@ class Server(LanguageServer):
         self.refresh()
         return list(self._linted.values())
 
-    def document_at(self, uri: str) -> tuple[Project, Document] | None:
-        projects = (outcome.project for linted in self.lints() for outcome in linted.outcomes)
-        pairs = ((project, document) for project in projects if project for document in project.documents)
-        return next((pair for pair in pairs if self.buffers.uri(pair[1].path) == uri), None)
+    @contextmanager
+    def document_at(self, uri: str) -> Iterator[tuple[Project, Document] | None]:
+        """A project reads some files only when it is asked, so the work on it is done under the overlay."""
+        for linted in self.lints():
+            for project in filter(None, (outcome.project for outcome in linted.outcomes)):
+                for document in project.documents:
+                    if self.buffers.uri(document.path) == uri:
+                        with self.buffers.overlay(linted.inputs):
+                            yield project, document
+                        return
+        yield None
 
     def _open(self) -> Iterator[Buffer]:
         for document in self.workspace.text_documents.values():
@@ -136,23 +142,23 @@ def _ask_reason(ls: Server, uri: str, cursor: types.Range) -> None:
 
 
 def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
-    if not (found := ls.document_at(params.text_document.uri)):
-        return None
-    project, document = found
-    lines = ls.buffers.lines(document.path)
-    offset = lines.offset(params.position)
-    spans = {rule: document.offsets(rule.place) for rule in document.rules}
-    for rule, (start, end) in spans.items():
-        if start <= offset < end:
-            with ls.buffers.overlay():
+    with ls.document_at(params.text_document.uri) as found:
+        if found is None:
+            return None
+        project, document = found
+        lines = ls.buffers.lines(document.path)
+        offset = lines.offset(params.position)
+        for rule in document.rules:
+            start, end = document.offsets(rule.place)
+            if start <= offset < end:
                 content = types.MarkupContent(types.MarkupKind.Markdown, hover_text(project, rule))
-            return types.Hover(content, lines.range(start, end))
+                return types.Hover(content, lines.range(start, end))
     return None
 
 
 def _complete(ls: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
-    if found := ls.document_at(params.text_document.uri):
+    with ls.document_at(params.text_document.uri) as found:
+        if found is None or found[1].refusal:
+            return []
         lines = ls.buffers.lines(found[1].path)
-        with ls.buffers.overlay(), suppress(OverLimit):
-            return completions(*found, lines, lines.offset(params.position))
-    return []
+        return completions(*found, lines, lines.offset(params.position))

@@ -13,13 +13,12 @@ class Overlay:
 
     active: Overlay | None = None
 
-    def __init__(self, contents: Mapping[str, bytes]) -> None:
-        self.contents = contents
-        self.asked: set[str] = set()  # every file that was looked for
+    def __init__(self, contents: Mapping[str, bytes], asked: set[str]) -> None:
+        """Every file that is looked for is added to `asked`."""
+        self.contents, self.asked = contents, asked
 
-    def __enter__(self) -> Overlay:
+    def __enter__(self) -> None:
         Overlay.active = self
-        return self
 
     def __exit__(self, *_: object) -> None:
         Overlay.active = None

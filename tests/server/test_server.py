@@ -162,12 +162,24 @@ def test_hover(editor):
     assert token not in hover("echo")
 
 
+def test_an_unsaved_script_counts_for_the_rule_that_starts_it(root, editor):
+    lay_out(root, {"package.json": {"scripts": {"ship": "tsc"}}})
+    editor.type(SHARED, rules(allow=["Bash(npm run ship)"]))
+    editor.type("package.json", {"scripts": {"ship": "tsc"}})
+    assert editor.codes(SHARED) == []
+    editor.type("package.json", {"scripts": {"ship": "terraform destroy"}})
+    assert editor.codes(SHARED) != []
+    hover = editor.ask("hover", SHARED, position=editor.after(SHARED, "npm"))
+    assert "`changes-infrastructure`" in hover["contents"]["value"]
+
+
 COMPLETIONS = [
     ('{"permi|', "permissions", '{"permissions"'),
     ('{"model": "a", "permissions": {"al|"}}', "allow", '{"model": "a", "permissions": {"allow"}}'),
     ('{"permissions": {"allow": [], |}}', "deny", '{"permissions": {"allow": [], "deny"}}'),
     ('{"permissions": {"deny": ["Read", "Web|\n]}}', "WebFetch", None),
     ('{"permissions": {"allow": ["|"]}}', "Bash(npm run build)", None),
+    ('{"permissions": {"ask": ["Bash(m|"]}}', "Bash(make deploy)", None),
     ('{"permissions": {"allow": ["mcp|"]}}', "mcp__my_db", '{"permissions": {"allow": ["mcp__my_db"]}}'),
     ('{"permissions": {"defaultMode": |', "plan", '{"permissions": {"defaultMode": "plan"'),
     ('{"hooks": {"Stop": [], "|"}}', "PreToolUse", None),
@@ -180,6 +192,7 @@ COMPLETIONS = [
 def test_completion(root, editor):
     servers = {"mcpServers": {"my.db": {"command": "x"}}}
     lay_out(root, {"package.json": {"scripts": {"build": "tsc"}}, ".mcp.json": servers})
+    lay_out(root, {"Makefile": "deploy:\n\tterraform apply\n"})
     for marked, label, result in COMPLETIONS:
         text = marked.replace("|", "")
         editor.type(SHARED, text)

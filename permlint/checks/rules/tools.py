@@ -8,6 +8,7 @@ from permlint.checks.rules.inert import inert, removal
 from permlint.levels import Level
 from permlint.model import tools
 from permlint.model.rule import Rule, write_rule
+from permlint.model.servers import in_tool_names
 from permlint.phrases import nearest
 from permlint.sources.project import Project
 
@@ -134,22 +135,22 @@ def unknown_mcp_server(project: Project) -> Iterator[Finding]:
     for rule, server in named:
         if server in configured or "*" in server:
             continue
-        if _normalised(server) != server:
-            right, cause = _normalised(server), f"tool names spell the server `{server}` as"
+        if in_tool_names(server) != server:
+            right, cause = in_tool_names(server), f"tool names spell the server `{server}` as"
         elif near := _near_server(server, configured):
             right, cause = near, f"`.mcp.json` has no server `{server}`, but it has"
         else:
             continue
         meant = [rule.text.replace(f"mcp__{server}", f"mcp__{right}", 1)]
         yield inert(
-            project, rule, f"{cause} `{right}`", meant, sure=right == _normalised(server), level="warning"
+            project, rule, f"{cause} `{right}`", meant, sure=right == in_tool_names(server), level="warning"
         )
 
 
 def _configured_servers(project: Project) -> set[str]:
     config = project.read_json(".mcp.json")
     servers = config.get("mcpServers") if isinstance(config, dict) else None
-    return set(map(_normalised, servers)) if isinstance(servers, dict) else set()
+    return set(map(in_tool_names, servers)) if isinstance(servers, dict) else set()
 
 
 def _near_server(server: str, configured: set[str]) -> str | None:
@@ -158,7 +159,3 @@ def _near_server(server: str, configured: set[str]) -> str | None:
     if near and (abs(len(near) - len(server)) > 2 or re.sub(r"\d", "", near) == re.sub(r"\d", "", server)):
         return None
     return near
-
-
-def _normalised(server: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_-]", "_", server)
