@@ -6,6 +6,7 @@ the most general words that the forms offer cannot escape the guards, no command
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import count, product
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from permlint.analysis.region import Automata, Languages, Veto
 from permlint.errors import Undecided
 from permlint.model.language import FRESH, Glob
 from permlint.model.shell.spelling import program_of, wrapped_by
+lazy from permlint.knowledge.offers import Offer
 lazy from permlint.knowledge.spellings import START, Position
 
 BUDGET = 400_000  # in one search: a word costs ten, and one more for each guard that it is held against
@@ -42,6 +44,15 @@ class Query(NamedTuple):
     is_thorough: bool = False  # give general commands beside the believable ones that lead to the same state
 
 
+class _Vocabulary(NamedTuple):
+    """The part of a query that says which words to try."""
+
+    spelled: Automata
+    hints: tuple[str, ...]
+    ignores_case: bool
+    is_thorough: bool
+
+
 class _State(NamedTuple):
     inside: tuple[Cursor, ...]
     positions: _Positions
@@ -60,32 +71,37 @@ def commands(query: Query) -> Iterator[str]:
         tuple(frozenset([START]) for _ in query.unspelled),
     )
     order = count()
-    # Each item is a state with the word to try in it; with None, the command ends there.
-    queue: list[tuple[float, int, int, tuple[str, ...], _State, str | None]] = []
+    # Each item is a state, its next words, and which of them to try; with no words, the command ends there.
+    queue: list[tuple[float, int, int, tuple[str, ...], _State, Sequence[Offer], int]] = []
     seen: set[object] = set()
 
     def expand(cost: float, words: tuple[str, ...], state: _State) -> None:
         if words and _accepts(state):
             more = sum(one.cost_of_ending(at) for one, at in zip(query.spelled, state.positions, strict=True))
-            heappush(queue, (cost + more, -len(words) - 1, next(order), words, state, None))
-        for more, word in _next_words(query, state):
-            heappush(queue, (cost + more, -len(words), next(order), words, state, word))
+            heappush(queue, (cost + more, -len(words) - 1, next(order), words, state, (), 0))
+        if offers := _next_words(vocabulary, state.inside, state.positions):
+            heappush(queue, (cost + offers[0][0], -len(words), next(order), words, state, offers, 0))
 
+    vocabulary = _Vocabulary(query.spelled, query.hints, query.ignores_case, query.is_thorough)
     expand(0, (), start)
     spent = 0
     while queue:
-        cost, _, _, words, state, word = heappop(queue)
-        if word is None:
+        cost, depth, number, words, state, offers, at = heappop(queue)
+        if not offers:
             yield " ".join(words)
             continue
+        own, word = offers[at]
+        if at + 1 < len(offers):
+            heappush(queue, (cost - own + offers[at + 1][0], depth, number, words, state, offers, at + 1))
         if (spent := spent + 10 + len(state.outside)) > BUDGET:
             raise Undecided
-        words += (word,)
-        if any(veto(words[0], word) for veto in query.vetoes if len(words) > 1):
+        if words and any(veto(words[0], word) for veto in query.vetoes):
             continue
+        words += (word,)
         for after in _after(query, state, word, guards):
-            key = (*after[:-1], _lead_key(after.lead), query.vetoes and words[0])
-            if (mark := (key, query.is_thorough and FRESH in "".join(words))) not in seen:
+            lead = after.lead and _lead_key(after.lead)
+            is_general = query.is_thorough and FRESH in "".join(words)
+            if (mark := (*after[:-1], lead, query.vetoes and words[0], is_general)) not in seen:
                 seen.add(mark)
                 expand(cost, words, after)
 
@@ -137,35 +153,37 @@ def _followed(lead: tuple[str, ...], word: str) -> tuple[bool, tuple[str, ...] |
     return True, (program_of(word),) if program_of(word) in wrappers else None
 
 
-def _lead_key(lead: tuple[str, ...] | None) -> object:
+def _lead_key(lead: tuple[str, ...]) -> object:
     """Of a wrapper's words, what matters is how many more it takes before the command."""
-    if not lead:
-        return lead
     wrapper = data.load("rules/shell.yaml")["wrappers"][lead[0]]
     return lead[0], len(wrapped_by(wrapper, (*lead, "x", "x", "x")))
 
 
-def _next_words(query: Query, state: _State) -> Sequence[tuple[float, str]]:
+@lru_cache(maxsize=1 << 14)
+def _next_words(vocabulary: _Vocabulary, inside: tuple[Cursor, ...], positions: _Positions) -> list[Offer]:
+    """The cheapest first. The guards play no part, so searches share the answer."""
     wanted = [FRESH]
-    for cursor in state.inside:
+    for cursor in inside:
         wanted = [met for one in wanted for other in cursor.patterns for met in meet(one, other)]
     best: dict[str, float] = {}
     for pattern in dict.fromkeys(wanted):
-        for cost, word in _offers(query, state, pattern):
+        for cost, word in _offers(vocabulary, inside, positions, pattern):
             best[word] = min(cost, best.get(word, cost))
-    return [(cost, word) for word, cost in best.items()]
+    return sorted(((cost, word) for word, cost in best.items()), key=lambda offer: offer[0])
 
 
-def _offers(query: Query, state: _State, pattern: str) -> Sequence[tuple[float, str]]:
+def _offers(
+    vocabulary: _Vocabulary, inside: tuple[Cursor, ...], positions: _Positions, pattern: str
+) -> Sequence[Offer]:
     if FRESH not in pattern:
-        expects = [pattern == cursor.expected for cursor in state.inside if not cursor.accepts_all]
+        expects = [pattern == cursor.expected for cursor in inside if not cursor.accepts_all]
         is_due = any(expects) if pattern.strip("|&;") else all(expects)  # a wildcard takes no operator
-        return [(0.05 * (len(state.inside[0].patterns) > 1) if is_due else _OUT_OF_TURN, pattern)]
+        return [(0.05 * (len(inside[0].patterns) > 1) if is_due else _OUT_OF_TURN, pattern)]
     lists = [
-        one.offers(at, pattern, query.is_thorough)
-        for one, at in zip(query.spelled, state.positions, strict=True)
+        one.offers(at, pattern, vocabulary.is_thorough)
+        for one, at in zip(vocabulary.spelled, positions, strict=True)
     ]
-    offers = [*(lists[0] if lists else _ANY_WORD), *((0.5, hint) for hint in query.hints)]
+    offers = [*(lists[0] if lists else _ANY_WORD), *((0.5, hint) for hint in vocabulary.hints)]
     for others in lists[1:]:
         offers = [
             (max(cost, more) if FRESH in met else min(cost, more), met)
@@ -174,7 +192,7 @@ def _offers(query: Query, state: _State, pattern: str) -> Sequence[tuple[float, 
         ]
     if pattern == FRESH:
         return offers
-    fits = [(cost, word) for cost, word in offers if query.ignores_case and meet(word.lower(), pattern)]
+    fits = [(cost, word) for cost, word in offers if vocabulary.ignores_case and meet(word.lower(), pattern)]
     offers = [*fits, *((cost, met) for cost, word in offers for met in meet(word, pattern))]
     if bare := _without_loose_ends(pattern):
         offers.append((_BARE, bare))

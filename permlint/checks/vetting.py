@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from permlint.analysis.calls import Calls
 from permlint.analysis.decisions import granted_by
+from permlint.analysis.guarding import guards_for
 from permlint.analysis.relations import covering, overlapping, overlaps
-from permlint.analysis.remedy import guards_for
 from permlint.analysis.search import Found, Proved, find, is_empty
 from permlint.analysis.sets import having, matching, performing
 from permlint.analysis.touching import touching

@@ -8,7 +8,7 @@ from permlint import data
 from permlint.knowledge.commands import Commands
 from permlint.knowledge.forms import Word, literal, parse_form, with_file
 from permlint.knowledge.inventory import Inventory, forms_of, programs_of
-from permlint.knowledge.operations import Way, names_form, spelled_out, words_of
+from permlint.knowledge.operations import Way, as_text, names_form, spelled_out, words_of
 from permlint.knowledge.programs import EFFECTS, OPEN_ENDED, Effect, Entry, Program
 from permlint.knowledge.spellings import Position, Spellings
 from permlint.knowledge.words import unquote
@@ -184,7 +184,7 @@ class Knowledge:
             entry for entry in entries if entry.program.name.rstrip("0123456789") == name.rstrip("0123456789")
         ]
         if command_pattern(content).form != "exact":
-            return tuple(own)
+            return tuple(own) or as_text(name, words_of(content) or ())
         words, program = words_of(content), self.commands.program_or_unknown(name)
         form = spelled_out(program, words, [entry.form for entry in own]) if words else None
         operands = tuple(operand for operand in form.operands if operand.patterns) if form else ()

@@ -65,6 +65,16 @@ def spelled_out(program: Program, words: Sequence[str], operations: Sequence[For
     return form._replace(operands=tuple(map(literal, operands)))
 
 
+def as_text(name: str, words: Sequence[str]) -> tuple[Entry, ...]:
+    """A pattern whose flags cannot be told from its operands. It is still found behind a wrapper."""
+    fixed = next((at for at, word in enumerate(words) if FRESH in word), len(words))
+    if not fixed:
+        return ()
+    later = tuple(literal(word) for word in words[fixed:] if word != FRESH)
+    form = Form((name,), tuple(map(literal, words[1:fixed])), operands=later, depth=fixed - 1)
+    return (Entry(Program(name, {"flag-style": "unknown"}), form),)
+
+
 def _with_aliases(word: str, at: int, operations: Sequence[Form]) -> Word:
     known = (form.words[at] for form in operations if at < form.depth and word in form.words[at].patterns)
     return Word(next(known, literal(word)).patterns, literal(word).example)

@@ -2,10 +2,11 @@
 
 import json
 import posixpath
+from functools import lru_cache
 
 from permlint import data
 from permlint.model import tools
-from permlint.model.call import Call, Decision, Witness
+from permlint.model.call import Call, Decision, Witness, bash
 from permlint.model.file_access import decide_glob, decide_path
 from permlint.model.language import Glob
 from permlint.model.permissions import Permissions
@@ -17,6 +18,12 @@ from permlint.model.subjects import split_url, subject_of
 
 
 def decide(permissions: Permissions, call: Call) -> Decision:
+    if call.tool == "Bash" and len(call.input) == 1 and isinstance(command := call.input.get("command"), str):
+        return _decide_bash(permissions, command)
+    return _with_hooks_and_mode(permissions, call)
+
+
+def _with_hooks_and_mode(permissions: Permissions, call: Call) -> Decision:
     decision = _decide(permissions, call)
     if permissions.approvals and decision.verdict == "prompt":
         is_approved = any(approval.approves(permissions, call) for approval in permissions.approvals)
@@ -31,6 +38,12 @@ def _approved(prompt: Decision, reason: str) -> Decision:
     if prompt.cause in ("rule", "critical", "protected"):
         return prompt
     return prompt._replace(verdict="allow", cause="hook", reason=reason)
+
+
+@lru_cache(maxsize=1 << 8)
+def _decide_bash(permissions: Permissions, command: str) -> Decision:
+    """A witness is decided when it is found, and again when it is shown."""
+    return _with_hooks_and_mode(permissions, bash(command))
 
 
 def witness(permissions: Permissions, call: Call) -> Witness:

@@ -39,6 +39,7 @@ def subject(finding):
         ),
         ("Bash(helm uninstall *)", {"allow": ["Bash(env *)"]}, "Bash(env *)", "helm uninstall web"),
         ("Bash(helm uninstall *)", {"allow": ["Bash(/bin/*)"]}, "Bash(/bin/*)", "/bin/helm uninstall web"),
+        ("Bash(kubectl * drain *)", {"allow": ["Bash(env *)"]}, "Bash(env *)", "env kubectl drain"),
         ("Bash(git log *)", {}, None, "git log"),
         ("Edit(/infra/**)", {"allow": ["Edit(**/*.tf)"]}, "Edit(**/*.tf)", ".tf"),
         ("Edit(/infra/**)", {"allow": ["Write"]}, "Write", "/infra/example"),
