@@ -12,6 +12,7 @@ lazy from permlint.report.terminal import printable
 # Each is a module of permlint.commands with `main(arguments) -> int`. Only the one that runs is imported.
 COMMANDS = {
     "explain": "show how a call is decided, or the policy in force",
+    "access": "show what runs unasked, in one project or in many",
     "diff": "show what a change grants and revokes",
     "log": "record permission prompts",
     "suggest": "propose rules from the recorded prompts",

@@ -7,29 +7,16 @@ import sys
 from permlint import __version__
 from permlint.cli import COMMANDS, complain
 from permlint.commands.options import add_config_options, add_context_options, context_of, new_parser
+from permlint.commands.output import emit, vet_output
 from permlint.errors import PermlintError
 from permlint.levels import LEVELS
 from permlint.lint.run import Options, fails, failures_of, lint_paths, report_of
-from permlint.lint.setup import BASELINE, CONFIG
 from permlint.model.tools import RELEASE
 from permlint.phrases import nearest
 from permlint.report.formats import FORMATS, render
 from permlint.report.terminal import printable, wants_colour
-from permlint.sources.layout import is_named_as_settings
 from permlint.sources.locate import shown_path
-lazy from permlint.sources.writer import refuse_planted_link
 
-_INPUT_NAMES = (
-    CONFIG,
-    BASELINE,
-    "SKILL.md",
-    "hooks.json",
-    ".mcp.json",
-    "package.json",
-    "Makefile",
-    ".gitignore",
-)
-_SCRIPT_ENDINGS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".ps1")
 _EXAMPLES = """examples:
   permlint .claude/
   permlint --fix --pedantic .claude/settings.local.json
@@ -42,7 +29,7 @@ def main(argv: list[str]) -> int:
     arguments = _parser().parse_intermixed_args(argv)
     _refuse_slips(arguments.paths)
     if arguments.output:
-        _vet_output(arguments.output, arguments.paths)
+        vet_output(arguments.output, arguments.paths)
     outcomes = lint_paths(
         arguments.paths or ["."], _options(arguments), context_of(arguments), arguments.scope
     )
@@ -55,10 +42,10 @@ def main(argv: list[str]) -> int:
             complain(reason)
     if arguments.diff:
         patch = "".join(outcome.patch for outcome in outcomes)
-        _emit(patch, arguments.output)
+        emit(patch, arguments.output)
         return 2 if failures else int(bool(patch))
     report = report_of(outcomes, documented=arguments.format == "sarif")
-    _emit(
+    emit(
         render(report, arguments.format, not arguments.output and wants_colour(sys.stdout)), arguments.output
     )
     return 2 if failures else int(fails(report, arguments.fail_on))
@@ -111,22 +98,6 @@ def _refuse_slips(paths: list[str]) -> None:
             raise PermlintError(f"there is no path or command `{paths[0]}`; did you mean `{command}`?")
 
 
-def _vet_output(output: str, paths: list[str]) -> None:
-    """Before any fix is written. The lint itself refuses the other files that it finds to be inputs."""
-    given, real = os.path.abspath(output), os.path.realpath(output)
-    refuse_planted_link(given)
-    if os.path.isdir(real) or not os.path.isdir(os.path.dirname(real)):
-        raise PermlintError(f"cannot write {output}: --output must name a file in a folder that exists")
-    if os.path.isfile(real) and (real in map(os.path.realpath, paths) or any(map(_is_input, (given, real)))):
-        raise PermlintError(f"--output would replace {output} with the report; name another file")
-
-
-def _is_input(path: str) -> bool:
-    """Whether a file is of a kind that a lint reads, even if this one does not."""
-    name = os.path.basename(path)
-    return is_named_as_settings(path) or name in _INPUT_NAMES or name.endswith(_SCRIPT_ENDINGS)
-
-
 def _options(arguments: argparse.Namespace) -> Options:
     def ids(lists: list[str]) -> tuple[str, ...]:
         return tuple(",".join(lists).replace(",", " ").split())
@@ -145,11 +116,3 @@ def _options(arguments: argparse.Namespace) -> Options:
         write_baseline=arguments.write_baseline,
         output=arguments.output,
     )
-
-
-def _emit(text: str, output: str | None) -> None:
-    if output is None:
-        sys.stdout.write(text)
-        return
-    with open(output, "w", encoding="utf-8", errors="backslashreplace") as file:
-        file.write(text)

@@ -66,6 +66,11 @@ def attempts_in(config: Config) -> Iterator[Attempt]:
                 break
 
 
+def refused_ignores(config: Config) -> set[Place]:
+    """The entries of `ignore` that are attempts."""
+    return {Place(place.file, place.keys[:-1]) for place, deed, _ in attempts_in(config) if deed == "ignore"}
+
+
 def _named(config: Config, locked: list[Policy], name: str, place: Place) -> list[Policy]:
     """The entries that answer to a name, and that what is written at a place may not relax."""
     return [one for one in locked if name in (one.id, _ANY) and not config.may_relax(place, one.id)]

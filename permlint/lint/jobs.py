@@ -8,7 +8,7 @@ from permlint.knowledge.secrets import mask
 from permlint.lint.setup import Setup, Setups
 from permlint.model.place import Scope
 from permlint.report.result import Failure
-from permlint.sources.discover import Target, find_targets
+from permlint.sources.discover import Target, find_targets, load_project
 from permlint.sources.document import Document
 from permlint.sources.locate import shown_path
 from permlint.sources.project import Project
@@ -43,6 +43,17 @@ def jobs_at(
         sources = (source.path for target in targets for source in (*target.files, *target.beside))
         _refuse_output_among([*sources, *setups.paths, *(each.path for each in background)], output)
     return jobs, failures
+
+
+def loaded(job: Job, background: Sequence[Document]) -> tuple[Project, list[Failure]]:
+    """The project as its config has it, and the files of it that could not be read."""
+    given, setup = job
+    failures: list[Failure] = []
+    if isinstance(given, Target):
+        given = load_project(
+            given, background, lambda path, error: failures.append(failure_at(path, str(error)))
+        )
+    return setup.applied_to(given), failures
 
 
 def failure_at(path: str, reason: str) -> Failure:

@@ -10,7 +10,7 @@ lazy from rich.progress import Progress
 lazy from permlint.lint.workers import in_workers
 
 _WORTH_PROCESSES = 60  # fewer items are done before the processes have started
-_WORTH_A_BAR = 500
+_WORTH_A_BAR = 100
 _MOST_WORKERS = 32
 
 

@@ -11,13 +11,12 @@ from permlint.checks.registry import ALWAYS, OVERRIDE, all_checks, checks_for, k
 from permlint.errors import ChangedError, PermlintError, cause_of
 from permlint.knowledge.secrets import mask
 from permlint.levels import LEVELS
-from permlint.lint.jobs import Job, failure_at, jobs_at
+from permlint.lint.jobs import Job, failure_at, jobs_at, loaded
 from permlint.lint.parallel import in_parallel
 from permlint.lint.setup import Setup, Setups
 from permlint.model.place import Scope
 from permlint.report.findings import result_of
 from permlint.report.result import Failure, Report, Result
-from permlint.sources.discover import Target, load_project
 from permlint.sources.disk import read_if_present
 from permlint.sources.document import Document
 from permlint.sources.locate import Locator
@@ -194,13 +193,9 @@ def _lint_one(job: Job, background: Sequence[Document], options: Options) -> Out
 
 
 def _judge(job: Job, background: Sequence[Document], options: Options) -> Outcome:
-    given, setup = job
-    failures: list[Failure] = []
-    if isinstance(given, Target):
-        given = load_project(
-            given, background, lambda path, error: failures.append(failure_at(path, str(error)))
-        )
-    original = project = setup.applied_to(given)
+    setup = job[1]
+    project, failures = loaded(job, background)
+    original = project
     lint = _Lint(project, setup, options)
     counts = Counter(files=len(project.documents))
     if options.fixes:

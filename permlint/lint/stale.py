@@ -9,14 +9,13 @@ from typing import Literal
 from permlint.checks.engine import Raised
 from permlint.checks.policy.checks import unused_suppression
 from permlint.config.config import Config, Ignore
-from permlint.config.locks import attempts_in
+from permlint.config.locks import refused_ignores
 from permlint.errors import PermlintError
 from permlint.knowledge.secrets import mask
 from permlint.levels import Level
 from permlint.lint.baseline import Baseline, Key
 from permlint.lint.setup import Setup, Setups
 from permlint.lint.suppression import Tally
-from permlint.model.place import Place
 from permlint.report.findings import result_of
 from permlint.report.result import Result
 from permlint.sources.discover import OnError, find_targets
@@ -38,7 +37,7 @@ def unused_ignores(runs: Runs, setups: Setups) -> Iterator[Result]:
         config = pairs[0][0]
         used = {place for _, tally in pairs for place in tally.used}
         idle = {place for _, tally in pairs for place in tally.meant if place.file == config.path} - used
-        idle -= {Place(one.place.file, one.place.keys[:2]) for one in attempts_in(config)}
+        idle -= refused_ignores(config)
         unused = [entry for entry in config.ignores if entry.place in idle]
         if unused and config.folder == os.path.dirname(config.path):
             skipped = _governed(config, setups) - {path for _, tally in pairs for path in tally.examined}

@@ -26,12 +26,12 @@ def result_of(locator: Locator, raised: Raised) -> Result:
         rule=rule,
         subject=mask(subject_of(finding)),
         related=tuple(locator.location(*related) for related in finding.related),
-        witness=finding.witness and _masked_witness(locator, finding.witness),
+        witness=finding.witness and masked_witness(locator, finding.witness),
         fix=finding.fix and {"safe": finding.fix.safe, "description": mask(finding.fix.description)},
     )
 
 
-def _masked_witness(locator: Locator, witness: Witness) -> dict[str, object]:
+def masked_witness(locator: Locator, witness: Witness) -> dict[str, object]:
     tool, given = witness.call
     masked = {key: locator.mask(value) if isinstance(value, str) else value for key, value in given.items()}
     return {"tool_name": locator.mask(tool), "tool_input": masked, "decision": witness.verdict}

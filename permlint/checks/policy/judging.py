@@ -13,14 +13,19 @@ from permlint.analysis.unasked import unasked
 from permlint.checks.api import Finding, Fix, Related
 from permlint.checks.policy.breach import Breach, blank_breach, undecided
 from permlint.checks.policy.demands import but_for, demanded, is_path
-from permlint.checks.policy.places import is_managed, is_plugin, place_of_setting, without_settings
+from permlint.checks.policy.places import (
+    cause_of_grant,
+    is_managed,
+    is_plugin,
+    place_of_setting,
+    without_settings,
+)
 from permlint.checks.remedies import fix_for, help_for
 from permlint.config.config import Config, Expectation, Policy, knowledge_of
 from permlint.errors import Undecided
 from permlint.model.call import Call, Decision, Witness
 from permlint.model.context import Context
 from permlint.model.decide import decide
-from permlint.model.hook_approval import Approval
 from permlint.model.place import Place
 from permlint.model.rule import Rule
 from permlint.model.subjects import describe
@@ -31,8 +36,6 @@ lazy from permlint.analysis.effects import unknown_allows
 lazy from permlint.checks.policy.managed import at_worst
 lazy from permlint.checks.policy.only import unlisted
 lazy from permlint.checks.policy.settings_schema import dotted, shortfalls
-
-_SETTINGS = {"mode": ("permissions", "defaultMode"), "sandbox": ("sandbox", "autoAllowBashIfSandboxed")}
 
 
 class _Leak(NamedTuple):
@@ -57,7 +60,7 @@ def breaches(policy: Policy, project: Project) -> Iterator[Breach]:
             if isinstance(result, Breach):
                 found.append(result)
             else:  # a default is no one's fault, so each item gets a finding of its own
-                cause = _cause(project, result.context, result.found.grant or "default")
+                cause = cause_of_grant(project, result.context, result.found.grant or "default")
                 leaks.setdefault(cause or (wanted, result.found.grant), []).append(result)
     found += (_leaked(project, own) for own in leaks.values())
     if any(wanted.kind == "effect" and wanted.demand != "must-allow" for wanted in policy.expectations):
@@ -185,7 +188,7 @@ def _own_match(breach: Breach, project: Project, wanted: Expectation, calls: Cal
     decision = decide(main.permissions, call)
     rule = decision.rule
     breach = _shown(breach, main, call, decision)._replace(
-        cause=_cause(project, main, rule or decision.cause)
+        cause=cause_of_grant(project, main, rule or decision.cause)
     )
     if _would_differ(project, call, decision):
         return _dropped(breach, project)
@@ -206,7 +209,7 @@ def _leaked(project: Project, leaks: Sequence[_Leak]) -> Breach:
     """The calls that one grant lets through. The remedy closes them all."""
     breach, _, context, (call, grant) = leaks[0]
     decision, grant = decide(context.permissions, call), grant or "default"
-    cause = _cause(project, context, grant)
+    cause = cause_of_grant(project, context, grant)
     breach = _shown(breach, context, call, decision)._replace(cause=cause)
     if len(leaks) > 1:
         breach = breach._replace(
@@ -222,18 +225,6 @@ def _leaked(project: Project, leaks: Sequence[_Leak]) -> Breach:
     return breach._replace(
         help=help_for(remedy), fix=fix_for(project, remedy, cause if isinstance(cause, Place) else None)
     )
-
-
-def _cause(project: Project, context: Context, grant: Rule | Approval | str) -> Rule | Place | None:
-    """The rule, or the place where the mode, the sandbox or the hook is set."""
-    if isinstance(grant, Rule):
-        return grant
-    if isinstance(grant, Approval):
-        return grant.place
-    keys = _SETTINGS.get("mode" if grant == "classifier" else grant)
-    if keys is None:
-        return None
-    return (context.mode_place if grant != "sandbox" else None) or place_of_setting(project, keys)
 
 
 def _of_settings(policy: Policy, project: Project) -> Iterator[Breach]:

@@ -4,10 +4,15 @@ import os
 from itertools import takewhile
 
 from permlint.folders import is_within
+from permlint.model.context import Context
+from permlint.model.hook_approval import Approval
 from permlint.model.place import Keys, Place
+from permlint.model.rule import Rule
 from permlint.sources.locate import shown_path
 from permlint.sources.project import Project
 from permlint.sources.schema import aliases
+
+_SETTINGS = {"mode": ("permissions", "defaultMode"), "sandbox": ("sandbox", "autoAllowBashIfSandboxed")}
 
 
 def is_plugin(project: Project) -> bool:
@@ -33,6 +38,18 @@ def place_of_setting(project: Project, keys: Keys) -> Place | None:
     setters = [file for file, value in values.items() if value is not None]
     file = max(setters, key=lambda file: values[file] == merged, default=project.main_settings)
     return file.place.child(*file.spelling(tuple(names))) if file else None
+
+
+def cause_of_grant(project: Project, context: Context, grant: Rule | Approval | str) -> Rule | Place | None:
+    """The rule, or the place where the mode, the sandbox or the hook is set."""
+    if isinstance(grant, Rule):
+        return grant
+    if isinstance(grant, Approval):
+        return grant.place
+    keys = _SETTINGS.get("mode" if grant == "classifier" else grant)
+    if keys is None:
+        return None
+    return (context.mode_place if grant != "sandbox" else None) or place_of_setting(project, keys)
 
 
 def without_settings(project: Project) -> str:

@@ -1,0 +1,1 @@
+"""`permlint access`: what runs unasked, in one project or in many."""
