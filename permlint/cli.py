@@ -17,6 +17,7 @@ COMMANDS = {
     "log": "record permission prompts",
     "suggest": "propose rules from the recorded prompts",
     "sync": "bring a settings file in line with a preset or policy file",
+    "tidy": "turn grown rule lists into short, clean ones",
     "init": "start a config",
     "watch": "have Claude Code show new findings",
     "server": "show findings in an editor, as a language server",

@@ -10,7 +10,8 @@ from permlint.analysis.guarding import guards_for
 from permlint.analysis.relations import covering, overlapping, overlaps
 from permlint.analysis.search import Found, Proved, find, is_empty
 from permlint.analysis.sets import having, matching, performing
-from permlint.analysis.touching import touching
+from permlint.analysis.touching import redirecting, touching
+from permlint.checks.grants.sensitive import through_path_rule
 from permlint.knowledge.programs import EFFECTS
 from permlint.model.command_pattern import command_pattern, literal_of
 from permlint.model.language import FRESH
@@ -56,7 +57,16 @@ class Vetting:
     def __init__(self, project: Project, config: Config | None = None, scope: Scope = "project") -> None:
         self._knowledge: Knowledge = project.knowledge
         self._config, self._scope = config, scope
-        self._permissions = project.intended.with_mode("default")
+        self._today = today = project.intended
+        # Only the rule itself may let a command run, and only guards that go wherever it does may stop one.
+        lasting = (
+            rule
+            for rule in today.rules
+            if (
+                scope == "local" or rule.scope in (scope, "managed") if rule.is_guard else rule.tool != "Bash"
+            )
+        )
+        self._permissions = Permissions(lasting, today.site, {**today.settings, "sandbox": {}}, "default")
         self._verdicts: dict[str, Offer | Objection] = {}
 
     def vet(self, text: str) -> Offer | Objection:
@@ -79,13 +89,17 @@ class Vetting:
             start = command_pattern(rule.content or "*").language.prefix.strip()
             if (effects := self._knowledge.effects(start)) != ():
                 return "allows a risky command" if effects else "allows what permlint does not know"
+        elif rule.tool in ("Read", "Edit") and any(through_path_rule(permissions.with_grants([rule]), rule)):
+            return "would reach keys or shell profiles"
         if guards := covering(self._wanted, rule, GUARDS):
             return f"would contradict `{guards[0].text}` in {guards[0].kind}"
         return None
 
     def _guarded(self, rule: Rule) -> Offer | str:
         offer = Offer(rule)
+        closed: list[Calls] = []
         for calls, what, can_guard in self._hazards(rule):
+            closed.append(calls)
             after = self._permissions.with_grants(offer.rules)
             answer = find(calls & granted_by(after, rule))
             if isinstance(answer, Proved):
@@ -94,15 +108,31 @@ class Vetting:
                 return f"cannot be proved safe: it may {what}"
             guards = guards_for(self._knowledge, after, [calls], rule) if can_guard else ()
             offer = Offer(rule, tuple(dict.fromkeys((*offer.guards, *guards))))
-            if not guards or len(offer.guards) > _MOST_GUARDS or any(map(self._does_harm, guards)):
+            if not guards or len(offer.guards) > _MOST_GUARDS or any(map(self.does_harm, guards)):
                 return f"would {what}, as in `{describe(after, answer.call)}`"
-        offer = Offer(rule, tuple(guard._replace(scope=self._scope) for guard in offer.guards))
+        offer = Offer(rule, tuple(one._replace(scope=self._scope) for one in self._needed(offer, closed)))
         return self._misfit(offer) or offer
+
+    def _needed(self, offer: Offer, closed: Sequence[Calls]) -> Sequence[Rule]:
+        """Where the allow spells out the first flag, as `git checkout -b *` does, no guard need take that."""
+        guards = list(offer.guards)
+        start = command_pattern(offer.allow.content or "*").language.prefix
+        for guard in offer.guards:
+            own = command_pattern(guard.content or "*").language.prefix
+            if own.endswith("-") and start.startswith(own):
+                fewer = [other for other in guards if other != guard]
+                granted = granted_by(self._permissions.with_grants([offer.allow, *fewer]), offer.allow)
+                guards = fewer if all(is_empty(calls & granted) for calls in closed) else guards
+        return guards
 
     def _hazards(self, rule: Rule) -> Iterator[_Hazard]:
         knowledge, permissions = self._knowledge, self._permissions
         if rule.tool == "Bash":
             yield from self._of_commands(rule.content or "*")
+        elif rule.tool in ("Read", "Edit"):  # an ask for a path does not reach `<` and `>`
+            for guard in self._wanted.rules:
+                if (guard.kind, guard.tool) == ("ask", rule.tool) and not guard.is_exemption:
+                    yield _Hazard(redirecting(self._wanted, guard), f"open a way round `{guard.text}`", False)
         for guard in self._missing_guards:
             yield _Hazard(matching(permissions, guard), f"contradict the policy's `{guard.text}`")
         for policy in self._config.policies if self._config else ():
@@ -133,7 +163,7 @@ class Vetting:
             elif guard.tool in accesses and not guard.is_exemption and not guard.is_whole_tool:
                 yield _Hazard(touching(knowledge, self._wanted, guard), what, can_guard=False)
 
-    def _does_harm(self, guard: Rule) -> bool:
+    def does_harm(self, guard: Rule) -> bool:
         """Whether a new ask rule would weaken a deny, or stop what the policy wants to run."""
         wanted = self._wanted
         if weakens_a_deny(wanted, guard):
@@ -152,7 +182,7 @@ class Vetting:
 
     def _misfit(self, offer: Offer) -> str | None:
         """A policy's schema may speak of the lists themselves."""
-        before = self._permissions.settings
+        before = self._today.settings
         lists = dict(before.get("permissions") or {})
         for rule in offer.rules:
             lists[rule.kind] = [*lists.get(rule.kind, ()), rule.text]
@@ -171,13 +201,13 @@ class Vetting:
     @cached_property
     def _missing_guards(self) -> list[Rule]:
         """Those that the policy lists, and the settings lack."""
-        own = {(rule.kind, rule.text) for rule in self._permissions.rules}
+        own = {(rule.kind, rule.text) for rule in self._today.rules}
         listed = self._listed(*GUARDS)
         return [rule for rule in listed if (rule.kind, rule.text) not in own and not rule.is_exemption]
 
     @cached_property
     def _wanted(self) -> Permissions:
-        return self._permissions.with_grants(self._missing_guards)
+        return self._today.with_grants(self._missing_guards)
 
 
 def weakens_a_deny(permissions: Permissions, guard: Rule) -> bool:

@@ -6,8 +6,7 @@ from typing import Any
 
 lazy import questionary
 
-from permlint.phrases import shorten
-from permlint.report.terminal import columns, printable
+from permlint.report.terminal import clip, columns, printable
 
 _KEYS = "(arrows move, space ticks, a ticks all, enter confirms)"
 _MARGIN = 6  # the pointer and the tick
@@ -26,7 +25,7 @@ def tick[T](question: str, labels: Mapping[T, str], ticked: Collection[T] = ()) 
     """The items that the person leaves ticked, in the order given. Each label is cut to one line."""
     items = list(labels)
     choices = [
-        questionary.Choice(shorten(printable(labels[item]), columns() - _MARGIN), at, checked=item in ticked)
+        questionary.Choice(clip(printable(labels[item]), columns() - _MARGIN), at, checked=item in ticked)
         for at, item in enumerate(items)
     ]
     if not choices:

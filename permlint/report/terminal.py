@@ -83,6 +83,21 @@ def wrap(text: str, width: int, first: str = "", rest: str | None = None) -> lis
     return [first + head, *(rest + line for line in tail)]
 
 
+def clip(text: str, width: int) -> str:
+    """Printable text, cut short if it takes more columns than these."""
+    if cells(text) <= width:
+        return text
+    text = text[: width - 3]
+    while cells(text) > width - 3:
+        text = text[:-1]
+    return text + "..."
+
+
+def say(text: str) -> None:
+    """Print untrusted text, wrapped to the terminal."""
+    print("\n".join(wrap(text, columns(), "", "  ")))
+
+
 def _words(text: str, width: int) -> Iterator[str]:
     for word in re.findall(r"(?:`[^`]*`|\S)+", text):
         yield from [word] if cells(word) <= width else word.split(" ")

@@ -51,7 +51,7 @@ def sensitive_access(project: Project) -> Iterator[Finding]:
         if rule.kind != "allow":
             continue
         if rule.tool in ("Read", "Edit", "Write") and (rule.content or "/").startswith(("/", "~")):
-            yield from _through_path_rule(project.permissions_for(rule), rule)
+            yield from through_path_rule(project.permissions_for(rule), rule)
         elif rule.tool == "Bash" and rule.content and "~/." in rule.content:
             yield from _through_command(project.permissions_for(rule), rule, rule.content)
     for harm in harms(project, {"reads-secrets": "note"}):
@@ -62,7 +62,7 @@ def sensitive_access(project: Project) -> Iterator[Finding]:
                 yield from _through_directory(project.intended, place, folder)
 
 
-def _through_path_rule(permissions: Permissions, rule: Rule) -> Iterator[Finding]:
+def through_path_rule(permissions: Permissions, rule: Rule) -> Iterator[Finding]:
     reach = permissions.reach(rule)
     content = rule.content or ""
     homes = _homes_for(permissions, content[1:] if content.startswith("//") else "~")

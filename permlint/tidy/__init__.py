@@ -1,0 +1,1 @@
+"""Turns grown rule lists into short, clean ones."""
