@@ -15,7 +15,7 @@ COMMANDS = {
     "access": "show what runs unasked, in one project or in many",
     "diff": "show what a change grants and revokes",
     "log": "record permission prompts",
-    "suggest": "propose rules from the recorded prompts",
+    "suggest": "propose rules from past sessions or recorded prompts",
     "sync": "bring a settings file in line with a preset or policy file",
     "tidy": "turn grown rule lists into short, clean ones",
     "init": "start a config",

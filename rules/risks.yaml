@@ -66,3 +66,11 @@ sandbox:
     - {keys: [allowAppleEvents], level: note, effect: lets a command have another application run code for it}
     - {keys: [enableWeakerNestedSandbox], level: note, effect: shows sandboxed commands the host's processes}
     - {keys: [enableWeakerNetworkIsolation], level: note, effect: opens a system service that can carry data out}
+
+# An MCP tool looks read-only if its name has a word of the first list, and none of the second.
+mcp_words:
+  reading: [get, list, search, read, describe, view, find, show, lookup, docs]
+  risky: [create, update, delete, remove, set, add, write, edit, replace, insert, put, post, send, run, exec, execute,
+    eval, evaluate, sql, merge, push, deploy, publish, move, rename, drop, clear, reset, start, stop, kill, cancel,
+    close, mark, apply, install, upload, and, or, secret, secrets, token, tokens,
+    password, credentials, key, keys, env, url]

@@ -1,38 +1,42 @@
-"""Turn a log of permission prompts into a few safe rules, and show what they would have done."""
+"""Turn logged prompts, or the transcripts of past sessions, into a few safe rules."""
 
 import argparse
 import os
 import sys
 import tempfile
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from datetime import datetime
 from typing import Any, TextIO
 
 lazy from rich import console, progress
 
 from permlint.commands.options import add_context_options, new_parser
-from permlint.config.config import knowledge_of
 from permlint.errors import PermlintError
 from permlint.knowledge.base import builtin_knowledge
-from permlint.lint.setup import CONFIG, Setups
-from permlint.phrases import count
+from permlint.lint.setup import CONFIG, Setup, Setups
+from permlint.phrases import count, listed
 from permlint.report.json import dump
-from permlint.report.terminal import printable, wants_colour
+from permlint.report.questions import can_ask
+from permlint.report.terminal import say, wants_colour
 from permlint.sources import layout
 from permlint.sources.discover import background_files
 from permlint.sources.document import Document
 from permlint.sources.locate import shown_path
 from permlint.sources.target import TARGETS, load_target, require_loaded, root_of
-from permlint.suggest.apply import choose, save
+from permlint.suggest.apply import choose, rules_of, save
 from permlint.suggest.projects import Projects
 from permlint.suggest.proposal import Proposal
-from permlint.suggest.reader import Reader, start_of
+from permlint.suggest.reader import Reader, merged, start_of
 from permlint.suggest.record import default_log
 from permlint.suggest.survey import Survey
 from permlint.suggest.text import replay_text, report_text
+from permlint.suggest.transcripts import TranscriptReader, default_folder, transcripts_in
 
 _WORTH_A_BAR = 1 << 19  # bytes
 _EXAMPLES = """examples:
-  permlint log install                      start the log
+  permlint suggest                          the log, or else the transcripts
+  permlint suggest --transcripts --project .
   permlint suggest --since 2w
   permlint suggest --project . --apply local
   permlint suggest --project . --apply project --yes --policy"""
@@ -40,22 +44,20 @@ _EXAMPLES = """examples:
 
 def main(argv: list[str]) -> int:
     arguments = _arguments(argv)
-    reader = Reader(start_of(arguments.since) if arguments.since else None)
+    since = start_of(arguments.since) if arguments.since else None
     target = _target(arguments)
     is_general = target.scope in ("user", "managed")
     folder = arguments.project or ("." if is_general else root_of(target))
     projects = Projects(folder, _context(arguments), only=arguments.project is not None)
     config = Setups().config_of(projects.main.root)
     # What one repository calls harmless must not become a rule for all of them.
-    knowledge = knowledge_of(config) if config and not is_general else builtin_knowledge()
+    knowledge = builtin_knowledge() if is_general else Setup(config).applied_to(projects.main).knowledge
+    log, transcripts = arguments.log or default_log(), arguments.transcripts
+    if transcripts is None and arguments.log is None and not (os.path.exists(log) and os.path.getsize(log)):
+        transcripts = default_folder()
     with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
-        survey = Survey(projects, knowledge, spool)
-        with _opened(arguments.log) as log:
-            survey.read(reader.prompts(log))
-        if reader.skipped and not (survey.total or survey.elsewhere or reader.before):
-            raise PermlintError(
-                f"no line of {arguments.log} is a prompt: one JSON object with a `tool_name`, in UTF-8"
-            )
+        survey = Survey(projects, knowledge, spool, replays=transcripts is not None)
+        reader = _read_log(log, since, survey) if transcripts is None else _replay(transcripts, since, survey)
         policy = config.path if config else os.path.join(projects.main.root, CONFIG)
         _conclude(arguments, Proposal(survey, target, arguments.min_count), reader, policy)
     return 0
@@ -64,21 +66,29 @@ def main(argv: list[str]) -> int:
 def _arguments(argv: list[str]) -> argparse.Namespace:
     parser = new_parser("suggest", __doc__, _EXAMPLES)
     add = parser.add_argument
-    add("log", nargs="?", default=default_log(), metavar="LOG", help="default: the one that the hook writes")
+    add("log", nargs="?", metavar="LOG", help="default: the one that the hook writes")
+    add(
+        "--transcripts",
+        nargs="?",
+        const=default_folder(),
+        metavar="DIR",
+        help="replay the calls in Claude Code's transcripts (the default where there is no log)",
+    )
     add("--since", metavar="WHEN", help="only prompts since a date, or an age such as 12h, 7d or 2w")
     add("--project", metavar="DIR", help="only the prompts of this project")
     add("--min-count", type=int, metavar="N", help="fewer prompts are rare (default: 2, or 1 in a short log)")
     add("--format", choices=("text", "json"), default="text", metavar="FORMAT", help="text or json")
     add("--apply", metavar="TARGET", help=f"write the rules that you accept to {TARGETS}")
-    add("--yes", action="store_true", help="with --apply, accept every proposed rule")
+    add("--yes", action="store_true", help="with --apply, accept the recommended rules")
     add("--policy", action="store_true", help=f"with --apply, add them to the project's {CONFIG} too")
     add_context_options(parser, "the user's")
     arguments = parser.parse_args(argv)
     if arguments.apply is None and (arguments.yes or arguments.policy):
         parser.error("--yes and --policy need --apply TARGET")
-    can_ask = sys.stdin.isatty() and arguments.format == "text"
-    if arguments.apply is not None and not (arguments.yes or can_ask):
-        parser.error("--apply asks about each rule in a terminal; in a script or with JSON, add --yes")
+    if arguments.log is not None and arguments.transcripts is not None:
+        parser.error("give a LOG or --transcripts, not both")
+    if arguments.apply is not None and not (arguments.yes or (can_ask() and arguments.format == "text")):
+        parser.error("--apply asks in a terminal; in a script or with JSON, add --yes")
     return arguments
 
 
@@ -98,6 +108,32 @@ def _context(arguments: argparse.Namespace) -> list[Document]:
     return background_files(user, arguments.managed_settings, arguments.machine)
 
 
+def _read_log(path: str, since: datetime | None, survey: Survey) -> Reader:
+    reader = Reader(since)
+    with _opened(path) as log:
+        survey.read(merged(reader.prompts(log)))
+    if reader.skipped and not (survey.total or survey.elsewhere or reader.before):
+        raise PermlintError(f"no line of {path} is a prompt: one JSON object with a `tool_name`, in UTF-8")
+    return reader
+
+
+def _replay(folder: str, since: datetime | None, survey: Survey) -> Reader:
+    reader, files = TranscriptReader(since), transcripts_in(folder)
+
+    def tracked(files: Sequence[str]) -> Iterable[str]:
+        if not sys.stderr.isatty():
+            return files
+        return progress.track(files, "Reading", console=console.Console(stderr=True), transient=True)
+
+    survey.read(merged(reader.prompts_in(files, tracked)))
+    if not reader.calls:
+        raise PermlintError(
+            f"no transcript with a tool call is in {shown_path(os.path.abspath(folder))}; "
+            "`permlint log install` starts a log of prompts"
+        )
+    return reader
+
+
 def _opened(path: str) -> AbstractContextManager[TextIO]:
     if not os.path.exists(path):
         raise PermlintError(f"there is no log {shown_path(path)}; start one with `permlint log install`")
@@ -112,18 +148,22 @@ def _conclude(arguments: argparse.Namespace, proposal: Proposal, reader: Reader,
     is_text = arguments.format == "text"
     if is_text:
         print(report_text(report, wants_colour(sys.stdout)), end="", flush=True)
-    rules = list(proposal.rules)
-    if arguments.apply is None:
-        if is_text and rules:
-            print("To add the rules marked +, run this again with --apply user, project or local.")
-    else:
-        rules = rules if arguments.yes else choose(proposal.rules)
-        files = save(rules, proposal.target, policy if arguments.policy else None) if rules else []
-        report["applied"] = {"files": list(map(shown_path, files)), "rules": [rule.text for rule in rules]}
-        if is_text:
-            where = printable(" and ".join(report["applied"]["files"]))
-            print(f"Added {count(len(rules), 'rule')} to {where}." if rules else "Nothing was written.")
-        if is_text and 0 < len(rules) < len(proposal.rules):
-            print(replay_text(proposal.replay(rules)))
+    if arguments.apply is not None:
+        report["applied"] = _apply(arguments, proposal, policy if arguments.policy else None)
+    elif is_text and proposal.choices:
+        say("To add the rules, run this again with --apply user, project or local.")
     if not is_text:
         print(dump(report, 2))
+
+
+def _apply(arguments: argparse.Namespace, proposal: Proposal, policy: str | None) -> dict[str, list[str]]:
+    chosen = proposal.recommended if arguments.yes else choose(proposal)
+    rules = rules_of(chosen, proposal.target)
+    files = list(map(shown_path, save(rules, proposal.target, policy))) if rules else []
+    if arguments.format == "text":
+        say(f"Added {count(len(rules), 'rule')} to {listed(files)}." if rules else "Nothing was written.")
+        if rules and set(chosen) != set(proposal.recommended):
+            say(replay_text(proposal.replay(chosen)))
+        if arguments.yes and len(chosen) < len(proposal.choices):
+            say("The rules marked ? are added only where you tick them, without --yes.")
+    return {"files": files, "rules": [rule.text for rule in rules]}

@@ -1,47 +1,41 @@
 """Choosing among the proposed rules, and writing them."""
 
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from permlint.config.editing import with_rules as policy_with_rules
 from permlint.model.rule import Rule
 from permlint.phrases import count
-from permlint.report.terminal import printable
+from permlint.report.questions import tick
 from permlint.sources.document import Document
-from permlint.sources.writer import write
-from permlint.suggest.advice import Advice
-from permlint.suggest.vetting import with_rules
+from permlint.sources.edit import Append
+from permlint.sources.writer import edited, write_all
+from permlint.suggest.proposal import Choice, Proposal
+lazy from permlint.config.editing import with_rules
 
-_ANSWERS = {"y": "yes", "yes": "yes", "n": "no", "no": "no", "": "no", "q": "quit", "quit": "quit"}
+
+def choose(proposal: Proposal) -> list[Choice]:
+    """One list, in which the recommended rules start ticked."""
+    labels = {}
+    for advice in sorted(proposal.advice, key=lambda advice: advice.action):
+        for rule, *guards in advice.choices:
+            extra = f", with {count(len(guards), 'guard')}" if guards else ""
+            labels[rule, *guards] = (
+                f"{rule.kind:5} {rule.text}  ({count(advice.group.count, 'prompt')}{extra})"
+            )
+    return tick("Which rules shall be added?", labels, proposal.recommended)
 
 
-def choose(proposed: Mapping[Rule, Advice]) -> list[Rule]:
-    """Ask about each rule. To quit keeps the answers so far."""
-    chosen = []
-    for rule, advice in proposed.items():
-        about = f"{count(advice.group.count, 'prompt')}; {advice.reason}"
-        answer = _ask(printable(f"{rule.kind} {rule.text}  ({about})") + "\n  Add it? [y/N/q] ")
-        if answer == "quit":
-            break
-        if answer == "yes":
-            chosen.append(rule)
-    return chosen
+def rules_of(choices: Sequence[Choice], target: Document) -> list[Rule]:
+    """Each once, and none that the file has."""
+    held = {(rule.kind, rule.text) for rule in target.rules}
+    return list(dict.fromkeys(rule for own in choices for rule in own if (rule.kind, rule.text) not in held))
 
 
 def save(rules: Sequence[Rule], target: Document, policy: str | None) -> list[str]:
-    """Both texts are made before either is written. Returns the paths of the files."""
-    changes = [(target, with_rules(target, rules).text)]
+    """Returns the paths of the files."""
+    additions = [Append(target.place.child("permissions", rule.kind), rule.text) for rule in rules]
+    changes = [(target, edited(target, additions).text)]
     if policy:
         lists = {rule.kind: [one.text for one in rules if one.kind == rule.kind] for rule in rules}
-        changes.append(policy_with_rules(policy, lists))
-    for document, text in changes:
-        write(document, text)
+        changes.append(with_rules(policy, lists))
+    write_all(changes)
     return [document.path for document, _ in changes]
-
-
-def _ask(question: str) -> str:
-    while True:
-        print(question, end="", file=sys.stderr, flush=True)
-        line = sys.stdin.readline()
-        if answer := _ANSWERS.get(line.strip().lower()) if line else "quit":
-            return answer

@@ -10,7 +10,6 @@ from permlint.model.call import Call, Decision, Part
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
 from permlint.model.shell.line import Command
-from permlint.model.shell.read_only import is_read_only
 from permlint.model.shell.spelling import allow_spellings
 from permlint.model.shell.syntax import parse
 from permlint.model.subjects import subject_of
@@ -31,9 +30,10 @@ class Cause(NamedTuple):
     example: str
 
 
-def causes_of(project: Project, permissions: Permissions, knowledge: Knowledge, call: Call) -> list[Cause]:
+def causes_of(
+    project: Project, permissions: Permissions, knowledge: Knowledge, call: Call, decision: Decision
+) -> list[Cause]:
     """A prompt may be in both tables: an allowed command, beside one that has no rule."""
-    decision = decide(permissions, call)
     example = str(next(iter(call.input.values()), call.tool))
     parts = decision.parts or (Part(example, decision),)
 
@@ -64,6 +64,11 @@ def causes_of(project: Project, permissions: Permissions, knowledge: Knowledge, 
     return list({cause[:3]: cause for cause in found}.values())
 
 
+def may_yield_to_a_rule(cause: Cause) -> bool:
+    """Whether the line is worth a replay, as far as this cause goes."""
+    return cause.kind not in (*EFFECTS, *_OF_THE_LINE, "ask-rule")
+
+
 def _has_allow(decision: Decision) -> bool:
     return any(rule and rule.kind == "allow" for rule in (decision.rule, *decision.lost))
 
@@ -88,8 +93,6 @@ def _by_nature(knowledge: Knowledge, text: str) -> Cause:
     spelled = allow_spellings(command)[-1]
     name, effects = knowledge.group(spelled), knowledge.effects(spelled)
     kind: str = "unknown" if effects is None else effects[0] if effects else "harmless"
-    if kind == "harmless" and not is_read_only(command) and is_read_only(_command(name)):
-        kind = "unusual"  # Claude Code knows the command, and objects to these arguments
     return Cause(True, name, kind, "", spelled)
 
 

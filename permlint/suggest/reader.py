@@ -3,7 +3,8 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple, TextIO
 
@@ -19,6 +20,7 @@ class Prompt(NamedTuple):
     tool: str
     subject: str | None  # the command, path or URL, if the log has it
     cwd: str | None
+    is_refused: bool = False
 
 
 class Reader:
@@ -29,28 +31,43 @@ class Reader:
         self.skipped = 0
         self.before = 0
 
-    def prompts(self, log: TextIO) -> Iterator[tuple[Prompt, int]]:
-        """Each prompt with how often it came. Repeats are merged batch by batch, in bounded memory."""
-        batch: Counter[Prompt] = Counter()
-        size = 0
-        for line in _lines(log):
-            if prompt := self._prompt(line):
-                size += 0 if prompt in batch else len(line)
-                batch[prompt] += 1
-            if len(batch) >= _BATCH_PROMPTS or size >= _BATCH_CHARACTERS:
-                yield from batch.items()
-                batch, size = Counter(), 0
-        yield from batch.items()
+    def prompts(self, log: TextIO) -> Iterator[Prompt]:
+        for line in lines_of(log):
+            if (entry := self.entry_of(line)) is None:
+                continue
+            name = text_or_none(entry.get("tool_name"))
+            # The payloads of other hooks name calls that did not prompt.
+            if name is None or entry.get("hook_event_name") not in (None, "PermissionRequest"):
+                self.skipped += 1
+            elif self.is_recent(entry):
+                given = entry.get("tool_input")
+                subject = subject_in(name, given if isinstance(given, dict) else entry, entry.get("command"))
+                yield Prompt(name, subject, text_or_none(entry.get("cwd")))
 
-    def _prompt(self, line: str) -> Prompt | None:
-        entry = _entry(line)
-        if entry is None:
-            self.skipped += 1
-        elif self._since and (_moment(entry.get("timestamp")) or self._since) < self._since:
-            self.before += 1
-        else:
-            return Prompt(entry["tool_name"], _subject(entry), _text(entry.get("cwd")))
+    def entry_of(self, line: str) -> dict[str, Any] | None:
+        with suppress(ValueError, RecursionError):
+            if isinstance(entry := json.loads(line), dict):
+                return entry
+        self.skipped += 1
         return None
+
+    def is_recent(self, entry: dict[str, Any]) -> bool:
+        is_old = bool(self._since and (_moment(entry.get("timestamp")) or self._since) < self._since)
+        self.before += is_old
+        return not is_old
+
+
+def merged(prompts: Iterable[Prompt]) -> Iterator[tuple[Prompt, int]]:
+    """Each prompt with how often it came. Repeats are merged batch by batch, in bounded memory."""
+    batch: Counter[Prompt] = Counter()
+    size = 0
+    for prompt in prompts:
+        size += 0 if prompt in batch else sum(len(text or "") for text in prompt[:3])
+        batch[prompt] += 1
+        if len(batch) >= _BATCH_PROMPTS or size >= _BATCH_CHARACTERS:
+            yield from batch.items()
+            batch, size = Counter(), 0
+    yield from batch.items()
 
 
 def start_of(since: str) -> datetime:
@@ -64,7 +81,7 @@ def start_of(since: str) -> datetime:
     )
 
 
-def _lines(log: TextIO) -> Iterator[str]:
+def lines_of(log: TextIO) -> Iterator[str]:
     """The lines that are not blank. Of one that is too long, only the start."""
     while line := log.readline(_LONGEST_LINE):
         rest = line
@@ -74,27 +91,14 @@ def _lines(log: TextIO) -> Iterator[str]:
             yield line
 
 
-def _entry(line: str) -> dict[str, Any] | None:
-    try:
-        entry = json.loads(line)
-    except ValueError, RecursionError:
+def subject_in(name: str, inputs: object, otherwise: object = None) -> str | None:
+    tool = tools.PATTERNED.get(tools.ALIASES.get(name, name))
+    if tool is None or not isinstance(inputs, dict):
         return None
-    if not isinstance(entry, dict) or not _text(entry.get("tool_name")):
-        return None
-    # The payloads of other hooks name calls that did not prompt.
-    return entry if entry.get("hook_event_name") in (None, "PermissionRequest") else None
+    return text_or_none(inputs.get(tool.field)) or text_or_none(otherwise)
 
 
-def _subject(entry: dict[str, Any]) -> str | None:
-    tool = tools.PATTERNED.get(tools.ALIASES.get(entry["tool_name"], entry["tool_name"]))
-    if tool is None:
-        return None
-    given = entry.get("tool_input")
-    inputs = given if isinstance(given, dict) else entry
-    return _text(inputs.get(tool.field)) or _text(entry.get("command"))
-
-
-def _text(value: object) -> str | None:
+def text_or_none(value: object) -> str | None:
     return value if isinstance(value, str) and value.strip() else None
 
 

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from permlint.phrases import count, shorten
-from permlint.report.terminal import cells, columns, paint, printable, wrap
+from permlint.phrases import count
+from permlint.report.terminal import cells, clip, columns, paint, printable, wrap
 
-_COLOURS = {"allow": "green", "ask": "yellow", "leave": "dim"}
+_COLOURS = {"allow": "green", "offer": "cyan", "ask": "yellow", "leave": "dim"}
 _MOST_ROWS = 15  # of those that propose no rule
 _WIDEST_NAME = 24
 _LEFT_OUT = {
     "skipped_lines": ("torn or foreign line", "skipped"),
     "older_prompts": ("older prompt", "left out"),
     "other_projects": ("prompt", "in other projects"),
+    "refused_calls": ("refused call", "not counted"),
     "rare_groups": ("rare group", "not listed"),
 }
 
@@ -20,7 +21,9 @@ _Row = dict[str, Any]
 
 
 def report_text(report: dict[str, Any], colour: bool) -> str:
+    is_replay = report["source"] == "transcripts"
     lines = [
+        *(["The calls of past sessions, but for edits, as today's settings judge them.", ""] * is_replay),
         *_table("Unexpected prompts", "an allow rule seems to cover the call", report["unexpected"], colour),
         *_table("Expected prompts", "no allow rule matches", report["expected"], colour),
     ]
@@ -64,14 +67,19 @@ def _row(row: _Row, digits: int, width: int, colour: bool) -> Iterator[str]:
     start = f"  {row['count']:>{digits},}  {name}{' ' * (width - cells(name))}  "
     margin = " " * (digits + width + 6)
     if cells(name) > width:
-        yield start.rstrip()
+        yield clip(start.rstrip(), columns())
         start = margin
     action = row.get("recommendation")
-    first, *rest = wrap(f"{action}: {row['reason']}" if action else row["reason"], columns(), margin)
+    reason = row["reason"] + (f" (you refused {row['refused']:,} more)" if row["refused"] else "")
+    first, *rest = wrap(f"{action}: {reason}" if action else reason, columns(), margin)
     first = first.lstrip()
     yield start + (first.replace(action, paint(action, _COLOURS[action], colour), 1) if action else first)
     yield from rest
-    yield from (margin + paint(f"+ {printable(rule)}", "bold", colour) for rule in row.get("rules", ()))
+    sign = "?" if action == "offer" else "+"
+    for rule in row.get("rules", ()):
+        yield from (paint(line, "bold", colour) for line in wrap(rule, columns(), f"{margin}{sign} "))
+    for guard in row.get("guards", ()):
+        yield from wrap(guard, columns(), f"{margin}+ ask ")
     if row["example"] != row["group"]:
-        example = shorten(printable(f"e.g. {row['example']}"), max(20, columns() - len(margin)))
+        example = clip(printable(f"e.g. {row['example']}"), max(20, columns() - len(margin)))
         yield margin + paint(example, "dim", colour)
