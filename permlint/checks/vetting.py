@@ -210,6 +210,14 @@ class Vetting:
         return self._today.with_grants(self._missing_guards)
 
 
+def stem_of(knowledge: Knowledge, command: str) -> str:
+    """The words that a rule for a command would start with. For `mise run lint -v`, the script's name too."""
+    group = knowledge.group(command)
+    longer = " ".join(command.split(" ")[: group.count(" ") + 2])
+    is_script = longer.startswith(group + " ") and knowledge.effects(group) != () == knowledge.effects(longer)
+    return longer if is_script else group
+
+
 def weakens_a_deny(permissions: Permissions, guard: Rule) -> bool:
     """An exact ask is tried before a deny with a wildcard, and turns it into a prompt."""
     if guard.kind != "ask" or not literal_of(guard):

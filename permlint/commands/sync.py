@@ -15,6 +15,7 @@ from permlint.errors import ChangedError, PermlintError
 from permlint.knowledge.secrets import find, mask
 from permlint.model.rule import KINDS, Rule
 from permlint.phrases import count
+from permlint.report.questions import can_ask
 from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
 from permlint.sources.disk import read_if_present
 from permlint.sources.locate import shown_path
@@ -63,7 +64,7 @@ def _sync(arguments: argparse.Namespace) -> int:
     is_settled = arguments.check and (changes or not kept) and not result.dropped
     warnings = [] if is_settled else list(sync.warnings(result))
     if arguments.extras == "remove" and kept:
-        warnings.append("deny and ask rules are removed only one by one; use --extras ask")
+        warnings.append("deny and ask rules are removed only where you tick them; use --extras ask")
     if arguments.extras == "adopt":
         warnings += (f"`{rule.text}` holds a secret, so it was not adopted" for rule in kept)
     for warning in warnings:
@@ -81,7 +82,7 @@ def _parser() -> argparse.ArgumentParser:
         "--extras",
         choices=("keep", "remove", "adopt", "ask"),
         help="for rules that the policy lacks: leave them, delete the allows, write them into the "
-        "policy file, or decide one by one (default: ask in a terminal, else keep)",
+        "policy file, or tick them in lists (default: ask in a terminal, else keep)",
     )
     add("--check", action="store_true", help="say what would change, and write nothing")
     add("--diff", action="store_true", help="print the change as a diff, and write nothing")
@@ -101,18 +102,19 @@ def _policy(name: str, extras: str | None) -> Config:
     return config
 
 
-def _choices(sync: Sync, extras: str | None, is_trial: bool) -> dict[Rule, str]:
+def _choices(sync: Sync, extras: str | None, is_trial: bool) -> dict[Rule, Choice]:
     is_editable = bool(sync.config.files) and sync.config.path not in map(installed_policy, installed_names())
 
     def options_for(rule: Rule) -> tuple[Choice, ...]:
         """A policy file is shared, so no secret goes into it."""
         return ("keep", "remove", "adopt") if is_editable and not find(rule.text) else ("keep", "remove")
 
-    in_terminal = sys.stdin.isatty() and sys.stdout.isatty()
-    if sync.extras and not is_trial and (extras == "ask" or (extras is None and in_terminal)):
+    if sync.extras and not is_trial and extras == "ask" and not can_ask():
+        raise PermlintError("--extras ask needs a terminal; in a script, use keep, remove or adopt")
+    if sync.extras and not is_trial and extras in ("ask", None) and can_ask():
         adviser = sync.adviser(sync.result())
-        return dict(ask_about([(rule, adviser.advice(rule), options_for(rule)) for rule in sync.extras]))
-    return {rule: unasked_choice(rule, extras, options_for(rule)) or "keep" for rule in sync.extras}
+        return ask_about([(rule, adviser.advice(rule), options_for(rule)) for rule in sync.extras])
+    return {rule: unasked_choice(rule, extras, options_for(rule)) for rule in sync.extras}
 
 
 def _summarise(sync: Sync, policy: str, extras: Sequence[Sequence[Rule]], is_trial: bool) -> None:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from permlint.explain.allowance import allowance_for
+from permlint.explain.near_miss import NearMisses
 from permlint.knowledge.secrets import mask_as_in
 from permlint.model import hooks
 from permlint.model.call import Call, Decision
@@ -27,6 +28,7 @@ class Explainer:
         self.permissions = project.permissions.with_mode(mode or project.permissions.mode)
         self.files = [*project.documents, *project.background]
         self._locator = Locator(project)
+        self._near = NearMisses(project, self.permissions)
         self.mask = self._locator.mask
 
     def answer(self, call: Call) -> Answer:
@@ -41,6 +43,9 @@ class Explainer:
             "mode": self.permissions.mode,
             "effects": self._effects(call),
             "parts": [{"command": mask(text), **self._decision(own, mask)} for text, own in decision.parts],
+            "near": [
+                self.rule(miss.rule) | {"reason": mask(miss.reason)} for miss in self._near.of(call, decision)
+            ],
             "hooks": [self._hook(handler) for handler in hooks.firing(self.permissions, call)],
             "sandboxed": sandboxed(self.permissions, call) if call.tool == "Bash" else None,
             "dropped": [

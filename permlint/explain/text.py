@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from permlint.explain.answer import Answer
 from permlint.model.rule import KINDS
 from permlint.phrases import OUTCOMES, count, quoted, shorten
-from permlint.report.terminal import cells, columns, paint, printable, wrap
+from permlint.report.terminal import cells, columns, fit, paint, printable
 
 _COLOURS = {"allow": "green", "prompt": "yellow", "ask": "yellow", "deny": "red"}
 _LONGEST_CALL = 200
-_WIDEST_RULE_COLUMN = 48
+_MARGIN = " " * 13  # before a listed rule
 _LABEL = 10
 
 
 def answer_text(answer: Answer, colour: bool) -> str:
     verdict = answer["decision"]
     outcome = "goes to the classifier" if answer["cause"] == "classifier" else OUTCOMES[verdict]
-    headline = printable(f"`{shorten(answer['call'], _LONGEST_CALL)}` {outcome}")
-    lines = [f"{paint(verdict, _COLOURS[verdict], colour)}: {paint(headline, 'bold', colour)}"]
+    headline = f"`{shorten(answer['call'], _LONGEST_CALL)}` {outcome}"
+    lines = _titled(f"{verdict}: ", verdict, headline, colour)
     parts = answer["parts"] if len(answer["parts"]) > 1 else []
     if parts or not (answer["rule"] and answer["reason"].endswith("` matches")):  # else the rule says it all
         lines += _field("because", answer["reason"], colour)
@@ -36,7 +36,10 @@ def overview_text(policy: Answer, colour: bool) -> str:
     lines += _field("folders", ", ".join(policy["directories"]), colour, 0)
     for file in policy["dropped"]:
         lines += _field("dropped", _dropped(file), colour, 0)
-    width = min(_WIDEST_RULE_COLUMN, max((cells(printable(r["text"])) for r in policy["rules"]), default=0))
+    room = (
+        columns() - len(_MARGIN) - 2 - max((cells(printable(_where(r))) for r in policy["rules"]), default=0)
+    )
+    width = min(room, max((cells(printable(rule["text"])) for rule in policy["rules"]), default=0))
     for kind in KINDS:
         if rules := [rule for rule in policy["rules"] if rule["kind"] == kind]:
             lines += ["", paint(kind, _COLOURS[kind], colour)]
@@ -45,12 +48,19 @@ def overview_text(policy: Answer, colour: bool) -> str:
         f"{n:,} {state}" for state, n in Counter(r["state"] for r in policy["rules"]).most_common()
     )
     total = f"{count(len(policy['rules']), 'rule')}: {states}" if states else "No rules"
-    return "\n".join([*lines, "", total]) + "\n"
+    return "\n".join([*lines, "", *fit(total, columns())]) + "\n"
 
 
 def _field(label: str, text: str, colour: bool, margin: int = 2) -> list[str]:
-    first, *rest = wrap(text, columns(), " " * (margin + _LABEL))
+    first, *rest = fit(text, columns(), " " * (margin + _LABEL))
     return [" " * margin + paint(label.ljust(_LABEL), "dim", colour) + first.lstrip(), *rest]
+
+
+def _titled(label: str, verdict: str, text: str, colour: bool) -> list[str]:
+    margin = " " * len(label)
+    first, *rest = (paint(line[len(label) :], "bold", colour) for line in fit(text, columns(), margin))
+    label = label.replace(verdict, paint(verdict, _COLOURS[verdict], colour))
+    return [label + first, *(margin + line for line in rest)]
 
 
 def _whole_line(answer: Answer, listed: list[Answer]) -> Answer:
@@ -70,14 +80,15 @@ def _rules(decision: Answer, colour: bool, margin: int = 2) -> Iterator[str]:
 
 
 def _part(part: Answer, said: str, colour: bool) -> Iterator[str]:
-    verdict = paint(part["decision"].ljust(_LABEL), _COLOURS[part["decision"]], colour)
-    yield f"  {verdict}{paint(printable(shorten(part['command'], _LONGEST_CALL)), 'bold', colour)}"
+    verdict = part["decision"]
+    yield from _titled(f"  {verdict:{_LABEL}}", verdict, shorten(part["command"], _LONGEST_CALL), colour)
     if part["cause"] != "rule" and part["reason"] != said:
-        yield from wrap(part["reason"], columns(), " " * (2 + _LABEL))
+        yield from fit(part["reason"], columns(), " " * (2 + _LABEL))
     yield from _rules(part, colour, 2 + _LABEL)
 
 
 def _notes(answer: Answer) -> Iterator[tuple[str, str]]:
+    yield from (("near miss", f"{_rule(rule)}: {rule['reason']}") for rule in answer["near"])
     if answer["effects"] is not None:
         yield "effects", ", ".join(answer["effects"]) or "harmless"
     elif answer["sandboxed"] is not None or answer["parts"]:
@@ -103,10 +114,15 @@ def _notes(answer: Answer) -> Iterator[tuple[str, str]]:
 def _listed(rule: Answer, width: int, colour: bool) -> Iterator[str]:
     text = printable(rule["text"])
     state = paint(f"{rule['state']:9}", "dim" if rule["live"] else "red", colour)
-    origin = paint(printable(_where(rule)), "dim", colour)
-    yield f"  {state}  {text}{' ' * (width - cells(text))}  {origin}"
+    origin, margin = printable(_where(rule)), _MARGIN
+    if len(margin) + max(width, cells(text)) + 2 + cells(origin) <= columns():
+        yield f"  {state}  {text}{' ' * (width - cells(text))}  {paint(origin, 'dim', colour)}"
+    else:
+        first, *rest = fit(text, columns(), margin)
+        yield from (f"  {state}  {first[len(margin) :]}", *rest)
+        yield from (paint(line, "dim", colour) for line in fit(origin, columns(), margin))
     if rule["reason"]:
-        yield from wrap(rule["reason"], columns(), " " * 13)
+        yield from fit(rule["reason"], columns(), margin)
 
 
 def _dropped(file: Answer) -> str:

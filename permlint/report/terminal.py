@@ -83,6 +83,20 @@ def wrap(text: str, width: int, first: str = "", rest: str | None = None) -> lis
     return [first + head, *(rest + line for line in tail)]
 
 
+def fit(text: str, width: int, first: str = "", rest: str | None = None) -> list[str]:
+    """As `wrap`, but a word that is longer than a line is broken."""
+    rest = " " * cells(first) if rest is None else rest
+    lines = []
+    for line in wrap(text, width, first, rest):
+        start, used = 0, 0
+        for at, char in enumerate(line if cells(line) > width else ""):
+            if (used := used + cells(char)) > width:
+                lines.append(_no_command(rest * bool(start) + line[start:at]))
+                start, used = at, cells(rest) + cells(char)
+        lines.append(_no_command(rest + line[start:]) if start else line)
+    return lines
+
+
 def clip(text: str, width: int) -> str:
     """Printable text, cut short if it takes more columns than these."""
     if cells(text) <= width:
@@ -95,7 +109,7 @@ def clip(text: str, width: int) -> str:
 
 def say(text: str) -> None:
     """Print untrusted text, wrapped to the terminal."""
-    print("\n".join(wrap(text, columns(), "", "  ")))
+    print("\n".join(fit(text, columns(), "", "  ")))
 
 
 def _words(text: str, width: int) -> Iterator[str]:

@@ -29,6 +29,7 @@ _ASK = {
 }
 _LEAVE = {
     "unknown": "permlint does not know what it can do",
+    "unusual": "its read-only forms run unasked already, and this is not one of them",
     "unlogged": "the log does not say what it was called with",
     "runs-project-script": "it does whatever the script says; allow the scripts that you trust by name",
     "reaches-network": "it can send anything to any host",

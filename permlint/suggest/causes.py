@@ -3,6 +3,7 @@
 import posixpath
 from typing import NamedTuple
 
+from permlint.checks.vetting import stem_of
 from permlint.knowledge.base import Knowledge
 from permlint.knowledge.programs import EFFECTS
 from permlint.model import tools
@@ -10,6 +11,7 @@ from permlint.model.call import Call, Decision, Part
 from permlint.model.decide import decide
 from permlint.model.permissions import Permissions
 from permlint.model.shell.line import Command
+from permlint.model.shell.read_only import is_read_only
 from permlint.model.shell.spelling import allow_spellings
 from permlint.model.shell.syntax import parse
 from permlint.model.subjects import subject_of
@@ -91,8 +93,10 @@ def _kind(decision: Decision) -> str:
 def _by_nature(knowledge: Knowledge, text: str) -> Cause:
     command = _command(text)
     spelled = allow_spellings(command)[-1]
-    name, effects = knowledge.group(spelled), knowledge.effects(spelled)
+    name, effects = stem_of(knowledge, spelled), knowledge.effects(spelled)
     kind: str = "unknown" if effects is None else effects[0] if effects else "harmless"
+    if kind == "harmless" and not is_read_only(command) and is_read_only(_command(name)):
+        kind = "unusual"  # Claude Code knows the command, and objects to these arguments
     return Cause(True, name, kind, "", spelled)
 
 

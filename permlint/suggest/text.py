@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from permlint.phrases import count
-from permlint.report.terminal import cells, clip, columns, paint, printable, wrap
+from permlint.report.terminal import cells, clip, columns, fit, paint, printable
 
 _COLOURS = {"allow": "green", "offer": "cyan", "ask": "yellow", "leave": "dim"}
 _MOST_ROWS = 15  # of those that propose no rule
@@ -33,7 +33,7 @@ def report_text(report: dict[str, Any], colour: bool) -> str:
         if number
     ]
     if left_out:
-        lines += wrap("; ".join(left_out) + ".", columns())
+        lines += fit("; ".join(left_out) + ".", columns())
     return "\n".join([*lines, paint(replay_text(report["replay"]), "bold", colour)]) + "\n"
 
 
@@ -71,15 +71,15 @@ def _row(row: _Row, digits: int, width: int, colour: bool) -> Iterator[str]:
         start = margin
     action = row.get("recommendation")
     reason = row["reason"] + (f" (you refused {row['refused']:,} more)" if row["refused"] else "")
-    first, *rest = wrap(f"{action}: {reason}" if action else reason, columns(), margin)
+    first, *rest = fit(f"{action}: {reason}" if action else reason, columns(), margin)
     first = first.lstrip()
     yield start + (first.replace(action, paint(action, _COLOURS[action], colour), 1) if action else first)
     yield from rest
     sign = "?" if action == "offer" else "+"
     for rule in row.get("rules", ()):
-        yield from (paint(line, "bold", colour) for line in wrap(rule, columns(), f"{margin}{sign} "))
+        yield from (paint(line, "bold", colour) for line in fit(rule, columns(), f"{margin}{sign} "))
     for guard in row.get("guards", ()):
-        yield from wrap(guard, columns(), f"{margin}+ ask ")
+        yield from fit(guard, columns(), f"{margin}+ ask ")
     if row["example"] != row["group"]:
         example = clip(printable(f"e.g. {row['example']}"), max(20, columns() - len(margin)))
         yield margin + paint(example, "dim", colour)

@@ -22,10 +22,10 @@ lazy from permlint.sync.extras import Adviser
 Choice = Literal["keep", "remove", "adopt"]
 
 
-def unasked_choice(rule: Rule, for_all: str | None, options: Sequence[Choice]) -> Choice | None:
-    """What one answer for all extras means for this one. None if only a person may say: a guard would go."""
+def unasked_choice(rule: Rule, for_all: str | None, options: Sequence[Choice]) -> Choice:
+    """What one answer for all extras means for this one. Only a person may remove a guard."""
     if for_all == "remove" and rule.is_guard:
-        return None
+        return "keep"
     return next((option for option in options if option == for_all), "keep")
 
 

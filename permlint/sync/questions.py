@@ -1,50 +1,48 @@
-"""Asks a person what to do with each extra rule."""
+"""Asks a person what to do with the extra rules: in three lists at most, however many there are."""
 
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from permlint.errors import PermlintError
 from permlint.knowledge.secrets import mask
 from permlint.model.rule import Rule
 from permlint.phrases import count
-from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
+from permlint.report.questions import tick
+from permlint.report.terminal import columns, fit, say
 from permlint.sync.extras import Recommendation
-from permlint.sync.plan import Choice, unasked_choice
+from permlint.sync.plan import Choice
 
 Question = tuple[Rule, Recommendation, tuple[Choice, ...]]
 
 
-def ask_about(questions: Sequence[Question]) -> Iterator[tuple[Rule, Choice]]:
-    """Where the input ends, the remaining rules are kept."""
-    colour = wants_colour(sys.stdout)
-    print(f"The file has {count(len(questions), 'rule')} that the policy lacks.")
-    print("Enter takes the recommendation. A capital letter answers for all that are left,")
-    print("but each deny or ask rule is removed only by an answer of its own.")
-    for_all: Choice | None = None
-    for number, (rule, advice, options) in enumerate(questions, 1):
-        choice = for_all and unasked_choice(rule, for_all, options)
-        if choice is None:
-            recommended = advice.choice if advice.choice in options else "keep"
-            title = printable(mask(f"{rule.kind} {rule.text}"))
-            print(f"\n{number}/{len(questions)} {paint(title, 'bold', colour)}")
-            print("\n".join(wrap(mask(f"recommended: {recommended} ({advice.reason})"), columns(), "  ")))
-            choice, is_for_all = _answer(options, recommended)
-            for_all = choice if is_for_all else for_all
-        yield rule, choice
+def ask_about(questions: Sequence[Question]) -> dict[Rule, Choice]:
+    """The recommendations start ticked, but never that of removing a guard."""
+    say(f"The file has {count(len(questions), 'rule')} that the policy lacks.")
+    by_advice: dict[Recommendation, list[Rule]] = {}
+    for rule, advice, options in questions:
+        by_advice.setdefault(
+            advice if advice.choice in options else advice._replace(choice="keep"), []
+        ).append(rule)
+    for advice, rules in by_advice.items():
+        print(
+            "", *fit(mask(f"recommended: {advice.choice} ({advice.reason})"), columns(), "", "  "), sep="\n"
+        )
+        print(*(line for rule in rules for line in fit(_label(rule), columns(), "  ", "    ")), sep="\n")
     print()
+    choices: dict[Rule, Choice] = {rule: "keep" for rule, _, _ in questions}
+    advised = {rule: advice.choice for advice, rules in by_advice.items() for rule in rules}
+
+    def ask(question: str, choice: Choice, rules: Sequence[Rule], recommends: bool = True) -> None:
+        labels = {rule: _label(rule) for rule in rules if choices[rule] == "keep"}
+        ticked = {rule for rule in labels if recommends and advised[rule] == choice}
+        choices.update(dict.fromkeys(tick(question, labels, ticked), choice))
+
+    ask("Which allow rules shall be removed?", "remove", [rule for rule in choices if not rule.is_guard])
+    ask(
+        "Which rules shall the policy adopt?", "adopt", [rule for rule, _, own in questions if "adopt" in own]
+    )
+    guards = [rule for rule in choices if rule.is_guard]
+    ask("Which deny and ask rules shall be removed?", "remove", guards, recommends=False)
+    return choices
 
 
-def _answer(options: Sequence[Choice], recommended: Choice) -> tuple[Choice, bool]:
-    """The choice, and whether it is for the remaining rules too."""
-    menu = ", ".join(f"({word[0]}){word[1:]}" for word in (*options, "quit"))
-    while True:
-        print(f"  {menu} [{recommended}]: ", end="", flush=True)
-        line = sys.stdin.readline()
-        typed = line.strip()
-        if not typed:
-            return (recommended, False) if line else ("keep", True)
-        if "quit".startswith(typed.lower()):
-            raise PermlintError("stopped; nothing was written")
-        for option in options:
-            if option.startswith(typed.lower()):
-                return option, len(typed) == 1 and typed.isupper()
+def _label(rule: Rule) -> str:
+    return mask(f"{rule.kind:5} {rule.text}")

@@ -21,7 +21,7 @@ def back_up(document: Document, root: str) -> str | None:
     os.makedirs(folder, mode=0o700, exist_ok=True)
     with open(os.path.join(folder, ".gitignore"), "w", encoding="utf-8") as ignore:
         ignore.write("*\n")  # the home folder may be a repository itself
-    prefix = f"{os.path.basename(root)[:40]}-{time.strftime('%Y%m%d')}-"
+    prefix = f"{os.path.basename(root)[:12]}-{time.strftime('%Y%m%d')}-"
     handle, path = tempfile.mkstemp("-" + os.path.basename(document.path), prefix, folder)
     with open(handle, "wb") as copy:
         copy.write(document.data or b"")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from permlint.checks.vetting import stem_of
 from permlint.model.call import bash
 from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import decide
@@ -21,7 +22,7 @@ def folds(draft: Draft) -> Iterator[Swap]:
     for rule in draft.allows:
         if rule.tool == "Bash" and not rule.is_whole_tool and draft.may_go(rule):
             command = command_pattern(rule.content or "").language.prefix.strip()
-            stem = knowledge.group(command[:_LONGEST_HABIT])
+            stem = stem_of(knowledge, command[:_LONGEST_HABIT])
             if command.startswith(stem + " ") or (command == stem and _is_exact(rule)):
                 groups.setdefault((rule.place.file, stem), []).append(rule)
     for (_, stem), rules in groups.items():

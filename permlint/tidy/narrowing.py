@@ -8,7 +8,7 @@ from permlint.analysis.remedy import guards_for, remedy_for
 from permlint.analysis.sets import performing
 from permlint.checks.api import Finding
 from permlint.checks.rules.holes import holes
-from permlint.checks.vetting import Offer, weakens_a_deny
+from permlint.checks.vetting import Offer, stem_of, weakens_a_deny
 from permlint.model.call import bash
 from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import decide
@@ -69,7 +69,7 @@ def _harmless_uses(draft: Draft, rule: Rule, usual: Sequence[str]) -> list[Offer
 
     everyday = [command for command in usual if command in knowledge.everyday]
     found = [first_offer(program.narrower)] if program and program.narrower else []
-    found += (first_offer(knowledge.group(command) + " *", command) for command in everyday)
+    found += (first_offer(stem_of(knowledge, command) + " *", command) for command in everyday)
     offers = list(dict.fromkeys(filter(None, found)))
     others = (first_offer(stem + " *") for stem in map(knowledge.group, usual) if " -" not in stem)
     plain = (offer for offer in others if offer and not offer.guards and offer not in offers)

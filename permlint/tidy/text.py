@@ -9,7 +9,7 @@ from permlint.model.decide import decide
 from permlint.model.rule import KINDS, Rule
 from permlint.model.subjects import describe
 from permlint.phrases import shorten, some
-from permlint.report.terminal import clip, columns, paint, printable, wrap
+from permlint.report.terminal import clip, columns, fit, paint, printable
 from permlint.sources.locate import shown_path
 from permlint.sources.project import Project
 from permlint.tidy.draft import Swap
@@ -24,7 +24,7 @@ _LONGEST_NAMED = 50
 def group_text(step: Step, swaps: Sequence[Swap], colour: bool) -> str:
     """Every new rule is shown, however many there are."""
     old, new = sum(len(swap.old) for swap in swaps), sum(len(swap.new) for swap in swaps)
-    lines = [paint(f"{step.title} (-{old:,} +{new:,})", "bold", colour), *wrap(step.why, columns(), "  ")]
+    lines = [paint(f"{step.title} (-{old:,} +{new:,})", "bold", colour), *fit(step.why, columns(), "  ")]
     hidden = bare = 0
     for swap in sorted(swaps, key=lambda swap: not swap.new):
         bare += not (swap.new or swap.why)
@@ -46,8 +46,8 @@ def _swap(swap: Swap, colour: bool) -> Iterator[str]:
     if len(swap.old) > _MOST_OLD:
         yield paint(f"  - and {len(swap.old) - _MOST_OLD:,} more", "red", colour)
     for rule in swap.new:
-        yield from (paint(line, "green", colour) for line in wrap(_listed(rule), columns(), "  + "))
-    for line in wrap(shorten(mask(swap.why), 200), columns(), "    ") if swap.why else ():
+        yield from (paint(line, "green", colour) for line in fit(_listed(rule), columns(), "  + "))
+    for line in fit(shorten(mask(swap.why), 200), columns(), "    ") if swap.why else ():
         yield paint(line, "dim", colour)
 
 
@@ -63,7 +63,7 @@ def access_text(plan: Plan, colour: bool) -> str:
             kind: [sum(rule.kind == kind for rule in file.rules) for file in (old, new)] for kind in KINDS
         }
         told = ", ".join(f"{kind} {a:,} -> {b:,}" for kind, (a, b) in reversed(sizes.items()) if a or b)
-        lines += wrap(f"{shown_path(old.path)}: {told}", columns(), "  ", "    ")
+        lines += fit(f"{shown_path(old.path)}: {told}", columns(), "  ", "    ")
     swaps = [swap for own in plan.groups.values() for swap in own]
     witnesses = [swap.witness for swap in swaps if swap.witness]
     everyday = [bash(command) for command in plan.before.knowledge.everyday]
@@ -73,7 +73,7 @@ def access_text(plan: Plan, colour: bool) -> str:
         ("Everyday, and now asks", _stopped(plan, everyday)),
     ):
         named = [shorten(mask(text), _LONGEST_NAMED) for text in dict.fromkeys(texts)]
-        lines += wrap(f"{label}: {some(named, _MOST_NAMED)}", columns(), "  ", "    ") if named else ()
+        lines += fit(f"{label}: {some(named, _MOST_NAMED)}", columns(), "  ", "    ") if named else ()
     return "\n".join(lines) + "\n"
 
 

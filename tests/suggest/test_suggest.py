@@ -1,11 +1,10 @@
-import io
 import json
-import sys
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import lay_out, permlint
+from terminal_support import CTRL_C, DOWN, ENTER, in_terminal
 
 from permlint.suggest import reader, survey
 
@@ -68,7 +67,10 @@ def test_nothing_is_written_without_apply(root, home):
         (["git status && cargo check | head"], ["Bash(cargo check *)"]),
         (["uv run pytest -x"], ["Bash(uv run pytest *)"]),
         (["node --test", "node x.js"], ["Bash(node --test *)"]),
-        (["git pull origin main"], ["Bash(git pull origin main)"]),
+        (["git checkout main"], ["Bash(git checkout main)"]),
+        (["go test ./... 2>&1 | tail -5"], ["Bash(go test *)"]),
+        (["less notes.txt", "less README.md", "less a", "less b"], []),
+        (["ssh host ls /srv", "ssh host ls /tmp"], []),
         (["git push origin main", "gh pr create --fill"], []),
         (["echo hunter2abc | docker login --password-stdin"], []),
         (["git push origin *"], []),
@@ -88,13 +90,44 @@ def test_how_far_a_rule_is_widened(root, commands, rules):
 
 
 @pytest.mark.parametrize("command", ["find . -delete", "rm -r /tmp/build", "node x.js > out", "rm $(ls)"])
-def test_a_risky_command_is_to_be_asked_about_whatever_else_stopped_it(root, command):
+def test_a_risky_command_gets_no_ask_rule_if_it_came_once(root, command):
     write_log(root, command)
+    assert [row["rules"] for row in suggest()["expected"] if row["rules"]] == []
+
+
+@pytest.mark.parametrize("command", ["rm -r /tmp/build", "node x.js > out"])
+def test_a_risky_command_is_to_be_asked_about_whatever_else_stopped_it(root, command):
+    write_log(root, command, command)
     assert "ask" in [row["recommendation"] for row in suggest()["expected"]]
 
 
+def test_a_rule_comes_with_its_guards(root):
+    write_log(root, "go test ./...")
+    suggest("--apply", "project", "--yes")
+    assert (decision("go test ./a"), decision("go test -exec ./x.sh")) == ("allow", "prompt")
+
+
+def test_a_rule_that_frees_no_whole_line_is_not_proposed(root):
+    write_log(root, *["cargo check && frobnicate"] * 3, *["git add . && git commit -m x"] * 2)
+    assert allowed(suggest()) == ["Bash(git add *)", "Bash(git commit *)"]
+
+
+def test_project_scripts_are_judged_by_what_they_run(root):
+    scripts = {"verify": "eslint . && tsc", "lint": "eslint . && npm publish"}
+    lay_out(root, {"package.json": {"scripts": scripts}})
+    write_log(root, "npm run verify", "npm run lint")
+    assert allowed(suggest("--project", ".")) == ["Bash(npm run verify *)"]
+    assert allowed(suggest()) == []  # a user's rule would count in projects with other scripts
+
+
+def test_nothing_contradicts_the_preset(root):
+    lay_out(root, {".permlint.yaml": "permissions: {allow: ['Bash(node *)'], ask: ['Bash(cargo check *)']}"})
+    write_log(root, *["cargo check", "node x.js"] * 3)
+    assert suggest("--apply", "project", "--yes")["applied"]["rules"] == []
+
+
 def test_an_ask_does_not_overrule_an_allow(root):
-    write_log(root, "node --test", "node x.js")
+    write_log(root, "node --test", "node x.js", "node y.js")
     suggest("--apply", "project", "--yes")
     assert (decision("node --test"), decision("node x.js")) == ("allow", "prompt")
 
@@ -182,9 +215,9 @@ def test_each_prompt_is_judged_in_its_own_project(root, home):
     write_log(root, entry("cargo check", cwd=str(other / "src")), entry("git commit", **here))
     report = suggest()
     assert report["unexpected"][0]["cause"] == "unexplained"
-    assert allowed(report) == ["Bash(git commit)"]  # a user's rule would count in the other project too
+    assert report["expected"][0]["guards"]  # a user's rule would count in the other project too
     report = suggest("--project", ".")
-    assert (allowed(report), report["left_out"]["other_projects"]) == (["Bash(git commit *)"], 1)
+    assert (report["expected"][0]["guards"], report["left_out"]["other_projects"]) == ([], 1)
 
 
 def test_the_users_settings_count(root):
@@ -252,14 +285,31 @@ def test_bad_usage(root, arguments, said):
     assert said in run.err
 
 
-def test_asking_one_by_one(root, monkeypatch):
-    write_log(root, "cargo build", "cargo check", "cargo doc", "cargo test")
-    answers = io.StringIO("what\nn\ny\nq\n")
-    answers.isatty = lambda: True
-    monkeypatch.setattr(sys, "stdin", answers)
-    run = permlint("suggest", "log", "--apply", "local")
-    assert json.loads((root / LOCAL).read_text()) == {"permissions": {"allow": ["Bash(cargo check *)"]}}
-    assert run.out.endswith("1 rule would have removed 1 of 4 prompts.\n")
+def test_one_list_to_tick(root):
+    write_log(root, "cargo build", "cargo check", entry("https://a.example/x", tool_name="WebFetch"))
+    keys = f" {DOWN}{DOWN} {ENTER}"
+    _, shown = in_terminal(["suggest", "log", "--apply", "local"], ("be added?", keys))
+    allows = json.loads((root / LOCAL).read_text())["permissions"]["allow"]
+    assert allows == ["Bash(cargo check *)", "WebFetch(domain:a.example)"]
+    assert shown.endswith("2 rules would have removed 2 of 3 prompts.\n")
+
+
+def test_ctrl_c_writes_nothing(root):
+    write_log(root, "cargo check")
+    assert in_terminal(["suggest", "log", "--apply", "local"], ("be added?", CTRL_C))[0] == 130
+    assert not (root / LOCAL).exists()
+
+
+def test_hosts_and_mcp_tools_need_a_person(root):
+    tools = ["mcp__gh__get_issue", "mcp__gh__getAndDelete", "mcp__gh__create_issue", "mcp__vault__get_secret"]
+    write_log(
+        root, entry("https://a.example", tool_name="WebFetch"), *(entry(None, tool_name=t) for t in tools)
+    )
+    report = suggest("--apply", "local", "--yes")
+    offered = [
+        rule for row in report["expected"] if row["recommendation"] == "offer" for rule in row["rules"]
+    ]
+    assert (offered, report["applied"]["rules"]) == (["WebFetch(domain:a.example)", tools[0]], [])
 
 
 @pytest.mark.parametrize("format", ["text", "json"])

@@ -1,7 +1,6 @@
 """`permlint sync` and `policy-drift`."""
 
 import codecs
-import io
 import json
 
 import pytest
@@ -9,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 from support import lay_out, lint, permlint
+from terminal_support import CTRL_C, DOWN, ENTER, in_terminal
 
 from permlint.model.call import Call
 from permlint.model.decide import decide
@@ -153,31 +153,32 @@ def test_a_harmless_extra_gets_no_warning(sync):
     assert sync({**with_allows("Bash(make)"), "ask": ["Bash(npm test --update *)"]}).err == ""
 
 
+def ask(root, permissions, *dialogue):
+    lay_out(root, {POLICY: LISTS, SETTINGS: {"permissions": permissions}})
+    return in_terminal(["sync", POLICY, "."], *dialogue)
+
+
 @pytest.mark.parametrize(
-    ("answers", "left", "adopted"),
-    [
-        ("\n\n\n", ["Bash(git status)", "Bash(./ship.sh)"], True),
-        ("k\nwhat\nr\nkeep\n", ["Bash(helm *)", "Bash(./ship.sh)"], False),
-        ("R\n", [], False),
-        ("r\n", ["Bash(git status)", "Bash(./ship.sh)"], False),
-    ],
+    ("removing", "left", "adopted"),
+    [(ENTER, ["Bash(git status)", "Bash(./ship.sh)"], True), (f"{DOWN} {ENTER}", ["Bash(./ship.sh)"], False)],
 )
-def test_asking_one_by_one(root, sync, monkeypatch, answers, left, adopted):
-    monkeypatch.setattr("sys.stdin", io.StringIO(answers))
-    run = sync(with_allows("Bash(helm *)", "Bash(git status)", "Bash(./ship.sh)"), "--extras", "ask")
-    assert "recommended: remove" in run.out
+def test_asking_in_lists(root, removing, left, adopted):
+    extras = with_allows("Bash(helm *)", "Bash(git status)", "Bash(./ship.sh)")
+    _, shown = ask(root, extras, ("be removed?", removing), ("adopt?", ENTER))
+    assert "recommended: remove" in shown
     assert lists(root) == with_allows(*left)
     assert ("git status" in (root / POLICY).read_text()) == adopted
 
 
-@pytest.mark.parametrize(
-    ("answers", "left"), [("R\n", ["WebFetch", "WebSearch"]), ("R\nR\nk\n", ["WebSearch"])]
-)
-def test_a_guard_is_removed_only_by_an_answer_of_its_own(root, sync, monkeypatch, answers, left):
-    monkeypatch.setattr("sys.stdin", io.StringIO(answers))
-    extras = {"deny": ["Read(.env)", "Bash(sudo *)"], "ask": ["WebFetch", "WebSearch"]}
-    sync({**with_allows("Bash(make)"), **extras}, "--extras", "ask")
-    assert lists(root) == {**IN_SYNC, **extras, "ask": left}
+@pytest.mark.parametrize(("keys", "left"), [(ENTER, ["WebFetch", "WebSearch"]), (f" {ENTER}", ["WebSearch"])])
+def test_a_guard_is_removed_only_where_it_is_ticked(root, keys, left):
+    extras = {**IN_SYNC, "ask": ["WebFetch", "WebSearch"]}
+    ask(root, extras, ("adopt?", f"a{ENTER}"), ("ask rules shall be removed?", keys))
+    assert lists(root) == {**IN_SYNC, "ask": left}
+
+
+def test_asking_needs_a_terminal(sync):
+    assert "needs a terminal" in sync(with_allows("Bash(make)"), "--extras", "ask").err
 
 
 @pytest.mark.parametrize("options", [[], ["--check"], ["--diff"]])
@@ -188,10 +189,9 @@ def test_a_file_that_is_dropped_is_not_in_sync(root, options):
     assert "drops this file" in run.err
 
 
-def test_quitting_writes_nothing(root, sync, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.StringIO("r\nq\n"))
+def test_ctrl_c_writes_nothing(root):
     before = {"allow": ["Bash(make)", "Bash(just)"]}
-    assert sync(before, "--extras", "ask").status == 2
+    assert ask(root, before, ("be removed?", f" {ENTER}"), ("adopt?", CTRL_C))[0] == 130
     assert lists(root) == before
 
 
