@@ -22,6 +22,8 @@ everyday:
   - git push origin main
   - git checkout main
   - git checkout -b feature
+  - git stash
+  - git merge main
   - git --no-pager log
   - git -C app status
   - npm test
@@ -42,6 +44,9 @@ everyday:
   - git log --format=oneline
   - git diff --shortstat
   - gh pr list --limit 5
+  - gh pr checks
+  - gh issue view 1
+  - gh run list
   - npm run format
   - npm run sync
   - npm init

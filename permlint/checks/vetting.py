@@ -20,7 +20,7 @@ from permlint.model.place import Scope
 from permlint.model.rule import GUARDS, Rule, parse_rule
 from permlint.model.subjects import describe
 from permlint.sources.project import Project
-lazy from permlint.checks.policy.demands import own_matches, spellings
+lazy from permlint.checks.policy.demands import demanded
 lazy from permlint.checks.policy.settings_schema import shortfalls
 lazy from permlint.config.config import Config
 lazy from permlint.knowledge.base import Knowledge
@@ -139,7 +139,7 @@ class Vetting:
             for wanted in policy.expectations:
                 if wanted.demand != "must-allow":
                     yield _Hazard(
-                        spellings(knowledge, permissions, wanted), f"break the policy `{policy.id}`"
+                        demanded(knowledge, permissions, policy, wanted), f"break the policy `{policy.id}`"
                     )
 
     def _of_commands(self, content: str) -> Iterator[_Hazard]:
@@ -173,11 +173,16 @@ class Vetting:
         together = wanted.with_grants([guard])
         if any(covering(together, rule, GUARDS, where=guard.__eq__) for rule in self._listed("allow")):
             return True
-        demands = (one for policy in self._config.policies for one in policy.expectations)
+        return self.touches_a_need(guard)
+
+    def touches_a_need(self, rule: Rule) -> bool:
+        """Whether a rule may match a call that a policy wants to run unasked."""
+        own = matching(self._today, rule)
         return not all(
-            is_empty(matching(wanted, guard) & own_matches(self._knowledge, wanted, one))
-            for one in demands
-            if one.demand == "must-allow"
+            is_empty(own & demanded(self._knowledge, self._today, policy, wanted, is_own=True))
+            for policy in (self._config.policies if self._config else ())
+            for wanted in policy.expectations
+            if wanted.demand == "must-allow"
         )
 
     def _misfit(self, offer: Offer) -> str | None:

@@ -75,6 +75,9 @@ def _project(arguments: argparse.Namespace) -> Project:
             f"{arguments.path} holds several projects; name one, such as {shown_path(target.root)}"
         )
     project = load_project(target, context_of(arguments))
+    if os.path.isfile(arguments.path):  # the lint takes a local file together with the shared one
+        named = [file for file in project.documents if file.path == os.path.abspath(arguments.path)]
+        project = Project(project.root, named, [*project.background, *project.documents])
     for document in project.settings_files:
         require_loaded(document.or_refuse())
     if not project.settings_files:

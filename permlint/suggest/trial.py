@@ -18,9 +18,11 @@ class Trial:
         """The rules are meant for `target`."""
         self._target, setups = target, Setups()
         self._vettings: dict[Project, Vetting] = {}
+        self._listed: list[Rule] = []  # by the configs
         for project in projects:
             config = setups.config_of(project.root)
             own = Setup(config).applied_to(project.with_documents([target]))
+            self._listed += config.lists if config else ()
             self._vettings[own] = Vetting(own, config, target.scope)
 
     def vet(self, text: str) -> Offer | Objection:
@@ -40,7 +42,7 @@ class Trial:
         """The rule, if it is new and no spelling of its command runs unasked, even `beside` these."""
         rule = parse_rule(text, "ask", self._target.scope)
         for project, vetting in self._vettings.items():
-            permissions, knowledge = project.intended.with_grants(beside), project.knowledge
+            permissions, knowledge = project.intended.with_grants([*beside, *self._listed]), project.knowledge
             entries = (entry for way in knowledge.guarded_by(rule.content or "") for entry in way.entries)
             sets = (matching(permissions, rule), performing(knowledge, entries, wrapped=False))
             if covering(permissions, rule, GUARDS) or vetting.does_harm(rule):

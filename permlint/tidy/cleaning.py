@@ -58,6 +58,8 @@ def needless_rules(draft: Draft) -> Iterator[Swap]:
     for rule, finding in draft.faulted("redundant-rule", notes=True).items():
         cover = draft.rules.get(finding.related[0].place)
         covered = draft.swap_of(rule, finding.fix).old if finding.fix else ()
+        if finding.fix and finding.fix.relies_on and not draft.may_go(finding.fix.relies_on):
+            continue  # that rule was not tidied, so these may be needed once it is
         if rule.is_guard:
             covered = tuple(one for one in covered if cover and one.text == cover.text)
         if covered:

@@ -15,9 +15,6 @@ from permlint.model.rule import Rule, parse_rule
 from permlint.sources.edit import Append, Edit, Put, Remove
 from permlint.sources.project import Project
 from permlint.sources.writer import can_edit, edited
-lazy from permlint.analysis.search import is_empty
-lazy from permlint.analysis.sets import matching
-lazy from permlint.checks.policy.demands import own_matches
 lazy from permlint.lint.suppression import sift
 
 
@@ -80,10 +77,13 @@ class Draft:
             raised, self.project, self._setup, self._setup.locator(self.project), lambda _: False
         ).kept
 
-    def offer(self, text: str, scope: Scope) -> Offer | None:
+    def vetting(self, scope: Scope) -> Vetting:
         if scope not in self._vettings:
             self._vettings[scope] = Vetting(self.project, self._setup.config, scope)
-        verdict = self._vettings[scope].vet(text)
+        return self._vettings[scope]
+
+    def offer(self, text: str, scope: Scope) -> Offer | None:
+        verdict = self.vetting(scope).vet(text)
         return verdict if isinstance(verdict, Offer) else None
 
     def swap_of(self, rule: Rule, fix: Fix) -> Swap:
@@ -98,15 +98,9 @@ class Draft:
             return False
         if (config := self._setup.config) is None or rule.fault:
             return True
-        permissions = self.project.intended
         if any(_spelling(rule) == _spelling(listed) for listed in config.lists):
             return False
-        return rule.is_guard or all(
-            is_empty(matching(permissions, rule) & own_matches(self.project.knowledge, permissions, wanted))
-            for policy in config.policies
-            for wanted in policy.expectations
-            if wanted.demand == "must-allow"
-        )
+        return rule.is_guard or not self.vetting(rule.scope).touches_a_need(rule)
 
     def feasible(self, swaps: Iterable[Swap]) -> list[Swap]:
         """Those that may be made together, without the new rules that a file has or gets already."""

@@ -8,7 +8,7 @@ from permlint.analysis.remedy import guards_for, remedy_for
 from permlint.analysis.sets import performing
 from permlint.checks.api import Finding
 from permlint.checks.rules.holes import holes
-from permlint.checks.vetting import Offer, stem_of, weakens_a_deny
+from permlint.checks.vetting import Offer, stem_of
 from permlint.model.call import bash
 from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import decide
@@ -99,7 +99,7 @@ def _guards(draft: Draft, rest: Permissions, rule: Rule, finding: Finding) -> Se
     guards = guards_for(knowledge, rest.with_grants([rule]), [calls], rule)
     after = rest.with_grants([rule, *guards])
     is_settled = decide(after, finding.witness.call).verdict != "allow"
-    return guards if is_settled and not any(weakens_a_deny(rest, guard) for guard in guards) else ()
+    return guards if is_settled and not any(map(draft.vetting(rule.scope).does_harm, guards)) else ()
 
 
 def ways_round_guards(draft: Draft) -> Iterator[Swap]:
@@ -119,7 +119,7 @@ def ways_round_guards(draft: Draft) -> Iterator[Swap]:
             allow, text = remedy.narrowed
             yield Swap((allow,), beside(allow, [allow.rewritten(text)] if text else []), why, call)
         elif remedy and remedy.guards:
-            if not any(weakens_a_deny(permissions, rule) for rule in remedy.guards):
+            if not any(map(draft.vetting(home.scope).does_harm, remedy.guards)):
                 yield Swap((), beside(home, remedy.guards), why, call)
             elif isinstance(grant, Rule):
                 yield Swap((grant,), (), why, call)

@@ -46,7 +46,7 @@ def test_only_the_safe_commands_become_allowed(root):
     assert "2 rules would have removed 6 of 15 prompts." in run.out
     assert json.loads((root / SHARED).read_text())["permissions"] == {
         "allow": ["Bash(cargo check *)", "Bash(gh pr view *)"],
-        "ask": ["Bash(git reset --hard *)", "Bash(node *)", "Bash(rm -rf *)"],
+        "ask": ["Bash(git reset --hard *)", "Bash(node x.js *)", "Bash(rm -rf *)"],
     }
     others = ["gh pr merge 12", "cargo publish"]
     assert [call for call in MIXED + others if decision(call) == "allow"] == MIXED[:2]

@@ -96,7 +96,9 @@ def test_what_the_config_wants_stays(root):
     config = """
 ignore: [{check: arbitrary-execution, rule: "Bash(node *)", reason: a container}]
 permissions: {allow: ["Bash(python3:*)"]}
-policy: [{id: builds, must-allow: ["Bash(ruby build.rb)"]}, {id: tests, never-allow: ["Bash(cargo test --all *)"]}]
+policy:
+  - {id: builds, must-allow: ["Bash(ruby build.rb)"]}
+  - {id: tests, never-allow: ["Bash(cargo test --all *)"]}
 """
     lay_out(root, {".permlint.yaml": config})
     kept = ["Bash(node *)", "Bash(python3 *)", "Bash(ruby *)"]
@@ -141,10 +143,10 @@ def test_what_git_does_not_hold_is_backed_up(root, home, is_staged, is_edited, c
 
 def test_only_the_named_file_changes_and_its_format_survives(root):
     text = '\ufeff{\r\n\t"model": "opus",\r\n\t"permissions": {"allow": ["Bash(done)", "WebSearch"]}\r\n}'
-    lay_out(root, {LOCAL: text, SHARED: text})
+    lay_out(root, {LOCAL: text, SHARED: (shared := text.replace("WebSearch", "Skill"))})
     permlint("tidy", LOCAL, "--yes")
     assert (root / LOCAL).read_bytes().decode() == text.replace('"Bash(done)", ', "")
-    assert (root / SHARED).read_bytes().decode() == text
+    assert (root / SHARED).read_bytes().decode() == shared
 
 
 @pytest.mark.parametrize(

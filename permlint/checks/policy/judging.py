@@ -88,19 +88,6 @@ def all_breaches(config: Config, project: Project) -> list[Breach]:
     return [breach for policy in policies for breach in breaches(policy, as_seen_by(policy, config, project))]
 
 
-def new_breaches(config: Config, project: Project, changed: Project) -> list[Breach]:
-    """What a change to a project would break. What cannot be decided counts as broken."""
-
-    def identity(breach: Breach) -> object:
-        cause = breach.cause
-        return breach.policy, breach.subject, cause.text if isinstance(cause, Rule) else cause
-
-    project.knowledge = changed.knowledge = knowledge_of(config)
-    after = all_breaches(config, changed)
-    before = set(map(identity, all_breaches(config, project))) if after else ()
-    return [breach for breach in after if identity(breach) not in before]
-
-
 def violations(policy: Policy, project: Project) -> Iterator[Finding]:
     for breach in breaches(policy, project):
         at = breach.cause or _lists(project)
