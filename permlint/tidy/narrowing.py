@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from permlint.analysis.guarding import guards_for
 from permlint.analysis.relations import covers
-from permlint.analysis.remedy import guards_for, remedy_for
+from permlint.analysis.remedy import remedy_for
 from permlint.analysis.sets import performing
 from permlint.checks.api import Finding
 from permlint.checks.rules.holes import holes

@@ -67,6 +67,7 @@ def test_a_dangerous_allow_gives_way_to_its_everyday_uses(root):
 
 
 def test_an_allow_keeps_its_place_where_guards_serve_better(root):
+    lay_out(root, {".permlint.yaml": "checks: {destructive-allow: warning}"})
     assert tidied(root, allow=["Bash(git reset *)"])["allow"] == ["Bash(git reset *)"]
     assert verdicts(root, "git reset HEAD a.py", "git reset -q --hard") == ["allow", "prompt"]
 
