@@ -109,17 +109,22 @@ def _candidates(region: Region, effort: Effort) -> Iterator[Call | None]:
         yield None
     elif region.is_command:
         for text in _commands(region, effort):
-            yield (
-                None
-                if text is None
-                else Call(region.tool, {"command": text, **tools.sample_input(region.tool)})
-            )
+            for command in _with_home(region, text) if text else ():
+                yield Call(region.tool, {"command": command, **tools.sample_input(region.tool)})
+            yield from [None] * (text is None)
     else:
         assert region.permissions
         for subject in subjects(region.tool, region.inside or [EVERYTHING], region.outside):
             call = call_for(region.permissions, region.tool, subject)
             yield from map(bash, redirections(region.permissions, call)) if region.is_redirected else [call]
             yield None
+
+
+def _with_home(region: Region, command: str) -> list[str]:
+    """A command with `~` is not read-only, and the same with the folder's name may be."""
+    if region.file is None or region.checked_by is None or " ~/" not in command:
+        return [command]
+    return [command, command.replace(" ~/", f" {region.checked_by.site.home}/")]
 
 
 def _commands(region: Region, effort: Effort) -> Iterator[str | None]:

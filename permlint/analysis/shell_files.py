@@ -68,12 +68,11 @@ def open_folders(permissions: Permissions) -> tuple[str, ...]:
 
 def redirections(permissions: Permissions, call: Call) -> list[str]:
     """Commands that reach the file of a call through `<` or `>`."""
-    path = typed_path(permissions, subject_of(permissions, call)[1])
-    quoted = path if path.startswith("~/") else shlex.quote(path)
-    return [
-        command.format(quoted)
-        for command in _REDIRECTIONS["Edit" if tools.PATTERNED[call.tool].writes else "Read"]
-    ]
+    path = subject_of(permissions, call)[1]
+    typed = typed_path(permissions, path)
+    words = (typed if typed.startswith("~/") else shlex.quote(typed), shlex.quote(path))
+    commands = _REDIRECTIONS["Edit" if tools.PATTERNED[call.tool].writes else "Read"]
+    return [command.format(word) for word in words for command in commands]
 
 
 def fails_file_check(permissions: Permissions, program: str, word: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 
 from permlint.analysis.calls import Calls
@@ -72,7 +72,13 @@ class _Operands(Typed):
         word, spellings = _operands(knowledge, site, rule._replace(place=Place("")), wrapped)
         name = max(word.patterns[0].removeprefix("~/").split(FRESH), key=len).strip("/")
         self._name = name if all(name in pattern for pattern in word.patterns) else ""
+        self._here = partial(_operands, knowledge, permissions.site, rule._replace(place=Place("")), wrapped)
         super().__init__(spellings)
+
+    def has(self, call: Call) -> bool:
+        """Only a path that is written in full depends on where the project lies."""
+        is_in_full = " /" in str(call.input.get("command"))
+        return Typed(self._here()[1]).has(call) if is_in_full else super().has(call)
 
     def closers(self, call: Call) -> Iterator[Sequence[Rule]]:
         """Ask for the commands that hold the longest stretch which all the paths share."""

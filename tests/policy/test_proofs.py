@@ -1,6 +1,7 @@
 """What `never-allow`, `must-deny`, `must-allow` and `settings` prove, and what they blame."""
 
 import json
+import os
 
 import pytest
 from support import lay_out, lint, permlint
@@ -234,6 +235,13 @@ def test_each_context_is_held_to_the_policy(root):
     assert (found["path"], found["line"], subject(found)) == (".claude/agents/tidy.md", 3, "rm -rf build")
     without_bash = {name: text.replace("name: tidy", "tools: Read, Edit") for name, text in agent.items()}
     assert lint(root, without_bash, "ours") == []
+
+
+def test_a_file_in_the_home_folder_is_read_by_its_full_path(root):
+    (found,) = violations(
+        root, "never-allow", "Read(~/.ssh/**)", allow=["Read(~/**)"], ask=["Read(~/.ssh/**)"]
+    )
+    assert subject(found) == f"cat {os.path.expanduser('~')}/.ssh/example"
 
 
 def test_a_host_that_needs_no_rule_is_a_note(root):
