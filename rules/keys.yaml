@@ -18,6 +18,27 @@ unread:
   setting.local.json: *local
   hooks.json: &hooks move the hooks under `hooks` in `.claude/settings.json`; only a plugin has a hooks file
   hooks/hooks.json: *hooks
+  .mcp.json: move it to `.mcp.json` in the project's root
+
+# How settings outside a `.claude` folder are recognised. The folders are regexes for the name of the one
+# that holds the file.
+elsewhere:
+  certain_folders: '(?:(?:private|exact|readonly)_)*dot[-_.]?claude'
+  user_folders: '(?i)(?:(?:private|exact|readonly)_)*(?:dot)?[-_.]?claude(?:[-_]?(?:code|config|home|global|user))*'
+  other_tools: '(?i)(?:private_)?(?:dot[-_]|\.)?(?:vscode|idea|zed|cursor|windsurf|gemini|qwen|qoder|codex|codebuddy|factory|kiro|augment|opencode|copilot|iflow|trae|devin|grok|letta)'
+  own_keys:  # no other program's settings have these
+    - enabledPlugins
+    - extraKnownMarketplaces
+    - enableAllProjectMcpServers
+    - apiKeyHelper
+    - includeCoAuthoredBy
+    - alwaysThinkingEnabled
+    - disableAllHooks
+    - statusLine.command
+    - sandbox.autoAllowBashIfSandboxed
+    - sandbox.excludedCommands
+    - permissions.additionalDirectories
+    - permissions.disableBypassPermissionsMode
 
 # Unknown keys that are not reported, like any that starts with `_`, `/` or `#`.
 harmless:

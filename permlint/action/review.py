@@ -101,15 +101,15 @@ def _read_checked_out(checkout: WorkTree, path: str) -> bytes | None:
 
 def _alone(checkout: WorkTree, paths: list[str], options: Options, is_first_commit: bool) -> Review:
     inside = [path for path in paths if is_within(os.path.abspath(path), checkout.top)]
-    after = tree_side(checkout, inside)._replace(configs=Configs(options.read, options.config))
+    after = tree_side(checkout, inside, configs=Configs(options.read, options.config))
     report = report_of(_lint(checkout, Side(), after, paths, options), documented=True)
     changes = compare(Side(), after) if is_first_commit else None
     return Review(report, report.results, [], changes, [], _unread(after))
 
 
 def _against(start: Tree, tip: Tree, checkout: WorkTree, inputs: Inputs, options: Options) -> Review:
-    before = tree_side(start, inputs.paths)._replace(configs=Configs(tip.read, inputs.config))
-    after = tree_side(checkout, inputs.paths)._replace(configs=Configs(checkout.read, inputs.config))
+    before = tree_side(start, inputs.paths, configs=Configs(tip.read, inputs.config))
+    after = tree_side(checkout, inputs.paths, configs=Configs(checkout.read, inputs.config))
     report = report_of(_lint(checkout, before, after, inputs.paths, options), documented=True)
     known = Counter(map(_identity, report_of(lint_projects(list(before.projects.values()), options)).results))
     new: list[Result] = []

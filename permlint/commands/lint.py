@@ -10,11 +10,14 @@ from permlint.commands.options import add_config_options, add_context_options, c
 from permlint.commands.output import emit, vet_output
 from permlint.errors import PermlintError
 from permlint.levels import LEVELS
+from permlint.lint.jobs import jobs_at
 from permlint.lint.run import Options, fails, failures_of, lint_paths, report_of
+from permlint.lint.setup import Setups
 from permlint.model.tools import RELEASE
 from permlint.phrases import nearest
 from permlint.report.formats import FORMATS, render
 from permlint.report.terminal import printable, wants_colour
+from permlint.sources.layout import Target
 from permlint.sources.locate import shown_path
 
 _EXAMPLES = """examples:
@@ -30,6 +33,8 @@ def main(argv: list[str]) -> int:
     _refuse_slips(arguments.paths)
     if arguments.output:
         vet_output(arguments.output, arguments.paths)
+    if arguments.list_files:
+        return _list_files(arguments)
     outcomes = lint_paths(
         arguments.paths or ["."], _options(arguments), context_of(arguments), arguments.scope
     )
@@ -49,6 +54,20 @@ def main(argv: list[str]) -> int:
         render(report, arguments.format, not arguments.output and wants_colour(sys.stdout)), arguments.output
     )
     return 2 if failures else int(fails(report, arguments.fail_on))
+
+
+def _list_files(arguments: argparse.Namespace) -> int:
+    setups = Setups(arguments.config, policies=arguments.policy)
+    jobs, failures = jobs_at(arguments.paths or ["."], setups, arguments.scope, (), arguments.output)
+    sources = {file.path: file for target, _ in jobs if isinstance(target, Target) for file in target.files}
+    rows = (
+        f"{printable(shown_path(path))}\t{file.kind}\t{'plugin' if file.plugin else file.scope}\n"
+        for path, file in sorted(sources.items())
+    )
+    emit("".join(rows), arguments.output)
+    for reason in dict.fromkeys(failure.reason for failure in failures):
+        complain(reason)
+    return 2 if failures else 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -77,6 +96,11 @@ def _parser() -> argparse.ArgumentParser:
         choices=("project", "local", "user", "managed"),
         metavar="SCOPE",
         help="lint the files as project, local, user or managed settings",
+    )
+    add(
+        "--list-files",
+        action="store_true",
+        help="print each file that would be linted, its kind and its scope",
     )
     add("--fix", action="store_true", help="apply the fixes that can grant nothing new")
     add(

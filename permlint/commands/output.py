@@ -6,6 +6,7 @@ import sys
 from permlint.errors import PermlintError
 from permlint.lint.setup import BASELINE, CONFIG
 from permlint.sources.layout import is_named_as_settings
+lazy from permlint.sources.named import SCRIPT_ENDINGS
 lazy from permlint.sources.writer import refuse_planted_link
 
 _INPUT_NAMES = (
@@ -13,12 +14,13 @@ _INPUT_NAMES = (
     BASELINE,
     "SKILL.md",
     "hooks.json",
+    "plugin.json",
+    "marketplace.json",
     ".mcp.json",
     "package.json",
     "Makefile",
     ".gitignore",
 )
-_SCRIPT_ENDINGS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".ps1")
 
 
 def vet_output(output: str, paths: list[str]) -> None:
@@ -34,7 +36,7 @@ def vet_output(output: str, paths: list[str]) -> None:
 def _is_input(path: str) -> bool:
     """Whether a file is of a kind that a lint reads, even if this one does not."""
     name = os.path.basename(path)
-    return is_named_as_settings(path) or name in _INPUT_NAMES or name.endswith(_SCRIPT_ENDINGS)
+    return is_named_as_settings(path) or name in _INPUT_NAMES or name.endswith(SCRIPT_ENDINGS)
 
 
 def emit(text: str, output: str | None) -> None:

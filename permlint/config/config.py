@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from permlint.knowledge.base import Knowledge, builtin_knowledge
 from permlint.levels import LEVELS, Level
 from permlint.model.path_pattern import path_language
-from permlint.model.place import Place, Site
+from permlint.model.place import Place, Scope, Site
 from permlint.model.rule import Rule
 from permlint.sources.document import Document
 
@@ -78,7 +78,14 @@ class Config(NamedTuple):
     policies: tuple[Policy, ...] = ()
     lists: tuple[Rule, ...] = ()  # the canonical rules
     knowledge: tuple[Teaching, ...] = ()
+    settings_files: tuple[tuple[str, Scope], ...] = ()  # `files`: path patterns, each with a scope
     impostors: tuple[Policy, ...] = ()  # entries that are left out, since a locked one has their id
+
+    def scope_of(self, path: str) -> Scope | None:
+        """The scope that `files` gives a settings file. The last match wins."""
+        return next(
+            (scope for pattern, scope in self.settings_files[::-1] if self.matches(pattern, path)), None
+        )
 
     def names_of(self, check: str) -> tuple[str, ...]:
         """The ids that a check answers to, the most specific first."""

@@ -178,6 +178,7 @@ def _folded(config: Config, value: Mapping[str, Any], at: Callable[..., Place]) 
     )
     taught = [Teaching(value["knowledge"], at("knowledge"))] if "knowledge" in value else []
     ignores = [Ignore(at("ignore", index), **item) for index, item in enumerate(value.get("ignore", ()))]
+    files = [(item["path"], item.get("scope", "project")) for item in value.get("files", ())]
     policies = [_policy(item, index, at) for index, item in enumerate(value.get("policy", ()))]
     rules = [
         parse_rule(text, kind, place=at("permissions", kind, index))
@@ -190,6 +191,7 @@ def _folded(config: Config, value: Mapping[str, Any], at: Callable[..., Place]) 
         policies=(*config.policies, *policies),
         lists=(*config.lists, *rules),
         knowledge=(*config.knowledge, *taught),
+        settings_files=(*config.settings_files, *files),
     )
 
 

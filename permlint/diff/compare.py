@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator
+from contextlib import suppress
 
 from permlint.diff.change import RISKS, AccessEdit, Change, Comparison, Direction, Version
 from permlint.diff.contexts import context_edits
@@ -12,6 +13,7 @@ from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
 from permlint.diff.settings import setting_edits
 from permlint.diff.sides import Side
+from permlint.errors import PermlintError
 from permlint.knowledge import secrets
 from permlint.knowledge.base import Knowledge
 from permlint.knowledge.scripts.knowing import runners_in
@@ -19,6 +21,7 @@ from permlint.model.place import Place
 from permlint.phrases import count, shorten
 from permlint.sources.document import Document
 from permlint.sources.layout import is_named_as_settings
+from permlint.sources.limits import MAX_BYTES
 from permlint.sources.locate import Location, Locator, shown_path
 from permlint.sources.project import Project
 lazy from permlint.diff.hooks import hook_edits
@@ -29,7 +32,7 @@ _LONGEST_QUOTE = 160
 
 def compare(base: Side, head: Side) -> Comparison:
     found: dict[Direction, list[Change]] = {"widened": [], "narrowed": [], "undecided": []}
-    gaps = open_gaps(base, head)
+    gaps = open_gaps(base, head) | dict(_lost_from_sight(base, head))
     base, head = base.facing(head), head.facing(base)
     moves = moved_projects(base, head)
     for name in sorted((base.projects.keys() - moves.values()) | head.projects.keys()):
@@ -68,6 +71,28 @@ def open_gaps(base: Side, head: Side) -> dict[str, tuple[Gap, Version]]:
         if not (old and new and old.version and old.version == new.version):
             found[name] = (new, "head") if new else (base.gaps[name], "base")
     return found
+
+
+def _lost_from_sight(base: Side, head: Side) -> Iterator[tuple[str, tuple[Gap, Version]]]:
+    """Settings that changed and are no longer recognised, as when the change takes them out of `files`."""
+    seen = {file.path for project in head.projects.values() for file in project.documents}
+    elsewhere = (project for name, project in base.projects.items() if os.path.basename(name) != ".claude")
+    for file in (file for project in elsewhere for file in project.settings_files):
+        name = os.path.relpath(file.path, base.folder)
+        if (path := head.path_of(name)) not in seen and name not in head.gaps:
+            with suppress(PermlintError):
+                if head.files.read(path, MAX_BYTES) not in (None, file.data):
+                    yield (
+                        name,
+                        (
+                            Gap(
+                                "file",
+                                "it is no longer recognised as settings; list it under `files`",
+                                is_error=False,
+                            ),
+                            "head",
+                        ),
+                    )
 
 
 def _unread_settings(project: str, side: Side, version: Version) -> dict[str, tuple[Gap, Version]]:

@@ -1,4 +1,4 @@
-"""The `knowledge` that the configs of one side add."""
+"""What the configs of one side add: `knowledge` and `files`."""
 
 from collections.abc import Callable
 
@@ -9,10 +9,11 @@ lazy from permlint.lint.setup import Setups
 
 
 class Configs:
-    """A config is read only when a project under it has changed. `named` stands in for the nearest."""
+    """A fault in a config counts only if a project under it changed. `named` stands in for the nearest."""
 
     def __init__(self, read: Callable[[str], bytes | None], named: str | None = None) -> None:
         self._setups = Setups(named, read=read)
+        self.declared = self._setups.declared
         self.errors: set[str] = set()
 
     def knowledge(self, root: str) -> Knowledge:

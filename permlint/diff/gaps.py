@@ -18,5 +18,10 @@ class GapError(PermlintError):
         self.gap = gap
 
 
+def gap_of(error: PermlintError) -> Gap:
+    """For a file that could not be read."""
+    return error.gap if isinstance(error, GapError) else Gap("file", str(error))
+
+
 def refused(noun: str, error: OSError) -> Gap:
     return Gap(noun, (error.strerror or str(error)).lower())

@@ -8,7 +8,7 @@ lazy from tempfile import TemporaryDirectory
 
 from permlint.diff.configs import Configs
 from permlint.diff.files import DiskFiles, Files
-from permlint.diff.gaps import Gap, GapError
+from permlint.diff.gaps import Gap, gap_of
 from permlint.errors import PermlintError
 from permlint.folders import are_nested, is_within, project_of
 from permlint.knowledge.base import Knowledge, builtin_knowledge
@@ -17,7 +17,7 @@ from permlint.sources import layout
 from permlint.sources.discover import Source, Target, find_targets
 from permlint.sources.disk import read_bytes, read_if_present
 from permlint.sources.document import Document
-from permlint.sources.kinds import kind_of, signs_of
+from permlint.sources.elsewhere import Declared, ScopeOf
 from permlint.sources.project import Project
 lazy from permlint.diff.notable import notable_files
 lazy from permlint.diff.trees import Tree
@@ -72,7 +72,7 @@ def folder_side(
     configs = Configs(read_if_present)
     if os.path.isdir(given) and not layout.folder_target(os.path.abspath(given), scope):
         gaps: dict[str, Gap] = {}
-        targets = _targets([os.path.join(given, path) for path in paths], scope, gaps)
+        targets = _targets([os.path.join(given, path) for path in paths], scope, gaps, configs.declared)
         return _load(targets, gaps, given, read_bytes, background)._replace(configs=configs)
     whole = _load(_targets([given], scope), {}, os.curdir, read_bytes, background)
     if whole.gaps:
@@ -82,17 +82,24 @@ def folder_side(
 
 
 def tree_side(
-    tree: Tree, paths: Sequence[str], background: Sequence[Document] = (), scope: Scope | None = None
+    tree: Tree,
+    paths: Sequence[str],
+    background: Sequence[Document] = (),
+    scope: Scope | None = None,
+    configs: Configs | None = None,
 ) -> Side:
     """The documents have the paths that a checkout would give them. The tree must stay open."""
     named = list(map(tree.name_of, paths))
     if outside := [path for path, name in zip(paths, named, strict=True) if name.split("/")[0] == ".."]:
         raise PermlintError(f"{outside[0]} is outside the repository")
-    files, found = notable_files(tree, set(named))
+    configs = configs or Configs(tree.read)
+    files, found = notable_files(tree, set(named), configs.declared)
     gaps = {tree.path_of(name): gap for name, gap in found.items()}
     gaps = {at: gap for at, gap in gaps.items() if any(_bears_on(at, path) for path in paths)}
-    side = _load(_discover(tree, files, named, scope, gaps), gaps, os.curdir, tree.read, background)
-    return side._replace(configs=Configs(tree.read), files=tree)
+    side = _load(
+        _discover(tree, files, named, scope, configs.declared), gaps, os.curdir, tree.read, background
+    )
+    return side._replace(configs=configs, files=tree)
 
 
 def _bears_on(gap: str, path: str) -> bool:
@@ -103,27 +110,25 @@ def _bears_on(gap: str, path: str) -> bool:
 
 
 def _discover(
-    tree: Tree, files: Iterable[str], named: Iterable[str], scope: Scope | None, gaps: dict[str, Gap]
+    tree: Tree, files: Mapping[str, bytes], named: Iterable[str], scope: Scope | None, declared: Declared
 ) -> list[Target]:
     """Discovery looks at a disk, so it is shown files with the tree's names, empty unless it reads them."""
     with TemporaryDirectory(prefix="permlint-") as folder:
         copy = os.path.join(os.path.abspath(folder), os.path.basename(tree.top))
         os.makedirs(os.path.join(copy, ".git"))
-        for name in files:
-            path = tree.path_of(name)
-            try:
-                content = (tree.read(path) or b"") if signs_of(name) else b""
-            except PermlintError as error:
-                gaps[path] = _gap_of(error)
-                continue
-            if not signs_of(name) or kind_of(name, content):
-                _write(copy, name, content)
+        for name, content in files.items():
+            _write(copy, name, content)
 
         def real(path: str) -> str:
             return tree.path_of(os.path.relpath(path, copy))
 
+        def declared_in_copy(folder: str) -> ScopeOf | None:
+            scope_of = declared(real(folder))
+            return (lambda path: scope_of(real(path))) if scope_of else None
+
         targets: list[Target] = []
-        for target in _targets([os.path.normpath(os.path.join(copy, name)) for name in named], scope):
+        paths = [os.path.normpath(os.path.join(copy, name)) for name in named]
+        for target in _targets(paths, scope, declared=declared_in_copy):
             is_users = not scope and real(target.name) == layout.user_folder()
             targets += (
                 _moved(each, real) for each in (_targets([target.name], "user") if is_users else [target])
@@ -131,7 +136,12 @@ def _discover(
     return targets
 
 
-def _targets(paths: Iterable[str], scope: Scope | None, gaps: dict[str, Gap] | None = None) -> list[Target]:
+def _targets(
+    paths: Iterable[str],
+    scope: Scope | None,
+    gaps: dict[str, Gap] | None = None,
+    declared: Declared = lambda _: None,
+) -> list[Target]:
     """One side may lack a path, or the settings in it. A folder that cannot be listed joins `gaps`."""
 
     def note(path: str, error: PermlintError) -> None:
@@ -139,7 +149,7 @@ def _targets(paths: Iterable[str], scope: Scope | None, gaps: dict[str, Gap] | N
             raise error
         gaps[path] = Gap("folder", str(error))
 
-    found = find_targets(filter(_may_exist, paths), scope, lambda _: True, note)
+    found = find_targets(filter(_may_exist, paths), scope, lambda _: True, note, declared)
     return [target for target in found if target.files]
 
 
@@ -167,7 +177,7 @@ def _load(
                 if (data := read(source.path)) is not None:
                     yield Document(source.path, data, source.scope, source.kind, source.plugin)
             except PermlintError as error:
-                gaps[source.path] = _gap_of(error)
+                gaps[source.path] = gap_of(error)
 
     projects = {
         os.path.relpath(target.name, folder): Project(
@@ -177,10 +187,6 @@ def _load(
         if (own := list(documents(target.files)))
     }
     return Side(projects, {os.path.relpath(path, folder): gap for path, gap in gaps.items()}, folder)
-
-
-def _gap_of(error: PermlintError) -> Gap:
-    return error.gap if isinstance(error, GapError) else Gap("file", str(error))
 
 
 def _moved(target: Target, real: Callable[[str], str]) -> Target:

@@ -31,7 +31,7 @@ def jobs_at(
         failures.append(failure_at(path, cause_of(error)))
 
     setups.imposed_on(os.getcwd())  # a fault in it is no project's
-    targets = find_targets(paths, scope, setups.expects_settings, note)
+    targets = find_targets(paths, scope, setups.expects_settings, note, setups.declared)
     for target in targets:
         try:
             jobs.append((target, setups.of(target.root)))

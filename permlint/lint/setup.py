@@ -9,6 +9,7 @@ from permlint.checks.registry import all_checks
 from permlint.errors import PermlintError
 from permlint.folders import is_repository, is_within, repository_of
 from permlint.sources.disk import read_if_present
+from permlint.sources.elsewhere import ScopeOf
 from permlint.sources.locate import Locator
 from permlint.sources.project import Project
 lazy from permlint.checks.policy.validation import load_config
@@ -94,6 +95,14 @@ class Setups:
         return config._replace(
             folder=repository_of(root) or root
         )  # a config from elsewhere has no paths here
+
+    def declared(self, folder: str) -> ScopeOf | None:
+        """What `files` says there. A fault in the config is reported with the projects that it governs."""
+        try:
+            config = self.config_of(folder)
+        except PermlintError:
+            return None
+        return config.scope_of if config and config.settings_files else None
 
     def expects_settings(self, folder: str) -> bool:
         """Whether a folder is held to a policy, so that having no settings is something to judge."""

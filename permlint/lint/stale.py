@@ -111,7 +111,9 @@ def _is_gone(path: str) -> bool:
 def _governed(config: Config, setups: Setups) -> set[str]:
     """The files that a config applies to, and the folders that could hide more of them."""
     paths: set[str] = set()
-    for target in find_targets([config.folder], None, lambda _: True, lambda path, _: paths.add(path)):
+    for target in find_targets(
+        [config.folder], None, lambda _: True, lambda path, _: paths.add(path), setups.declared
+    ):
         with suppress(PermlintError):  # a bad config of its own
             if (found := setups.config_of(target.root)) and found.path == config.path:
                 paths.update(source.path for source in target.files)

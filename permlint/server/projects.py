@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from permlint.errors import cause_of
-from permlint.folders import is_repository, is_within, project_of
+from permlint.errors import PermlintError, cause_of
+from permlint.folders import is_within, project_of
 from permlint.knowledge.secrets import mask
 from permlint.lint.run import Options, Outcome, failures_of, lint_paths
 from permlint.lint.setup import BASELINE, CONFIG, Setups
@@ -15,6 +15,9 @@ from permlint.sources import layout
 from permlint.sources.discover import find_targets
 from permlint.sources.document import Document
 from permlint.sources.kinds import signs_of
+from permlint.sources.walk import targets_in
+
+_OWN_KINDS = ("settings", "plugin", "marketplace", "plugin-hooks", "unread")  # each makes its folder a root
 
 type Background = Callable[[], Sequence[Document]]
 
@@ -63,10 +66,18 @@ def _root_of(path: str) -> str | None:
         names = _names(folder)
         if folder == layout.user_folder():
             return folder
-        if any(layout.targets_in(folder, names, None)) or CONFIG in names or is_repository(folder):
+        if {CONFIG, ".claude", ".git"} & {*names} or _holds_project(folder, names):
             return project_of(folder)
         folder = os.path.dirname(folder)
     return None
+
+
+def _holds_project(folder: str, names: Sequence[str]) -> bool:
+    try:
+        targets = targets_in(folder, names, lambda _: None)
+    except PermlintError:
+        return True  # its lint reports why
+    return any(file.kind in _OWN_KINDS for target in targets for file in target.files)
 
 
 def _paths(root: str, opened: Sequence[str]) -> list[str]:
@@ -75,7 +86,7 @@ def _paths(root: str, opened: Sequence[str]) -> list[str]:
     near = [*opened, *(os.path.join(root, name) for name in names)]
     paths = [path for path in dict.fromkeys(near) if signs_of(path) and os.path.isfile(path)]
     targets = find_targets([root], None, lambda _: True) if root == layout.user_folder() else []
-    for target in targets or (make() for make in layout.targets_in(root, names, None)):
+    for target in targets or targets_in(root, names, Setups().declared):
         is_whole = target.files and os.path.isdir(target.name) and layout.folder_target(target.name, None)
         paths += [target.name] if is_whole else (source.path for source in target.files)
     return paths

@@ -2,18 +2,20 @@
 
 import os
 import sys
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from permlint.errors import PermlintError
 from permlint.folders import project_of
 from permlint.model.place import Scope
-from permlint.sources import elsewhere, layout
+from permlint.sources import layout
 from permlint.sources.disk import read_bytes, unreadable
 from permlint.sources.document import Document
-from permlint.sources.kinds import ENDINGS, signs_of
+from permlint.sources.elsewhere import Declared, Search
 from permlint.sources.layout import Source, Target
 from permlint.sources.project import Project
-lazy from permlint.sources.tracked import is_tracked
+lazy from permlint.sources.named import Listed, file_targets
+lazy from permlint.sources.walk import Failures, walk
 
 __all__ = [
     "Source",
@@ -25,8 +27,6 @@ __all__ = [
     "project_at",
 ]
 
-_SKIPPED = frozenset({".git", ".claude", "node_modules", "site-packages", "__pycache__"})
-_ENVIRONMENT_MARKS = {"pyvenv.cfg": "pyvenv.cfg", "conda-meta": "conda-meta/history"}  # a name, and its file
 _MANAGED_FOLDERS = {
     "darwin": "/Library/Application Support/ClaudeCode",
     "win32": r"C:\Program Files\ClaudeCode",
@@ -35,7 +35,6 @@ _MANAGED_FOLDERS = {
 
 # Told of a path that cannot be judged, and why.
 type OnError = Callable[[str, PermlintError], None]
-type _Failures = list[tuple[str, PermlintError]]
 
 
 def _stop(path: str, error: PermlintError) -> None:
@@ -47,6 +46,7 @@ def find_targets(
     scope: Scope | None = None,
     expects_settings: Callable[[str], bool] | None = None,
     on_error: OnError = _stop,
+    declared: Declared = lambda _: None,
 ) -> list[Target]:
     """One target for each project, in path order. `scope` overrides the scope of the settings files.
 
@@ -54,9 +54,10 @@ def find_targets(
     If `on_error` returns, the search goes on.
     """
     found: dict[str, Target] = {}
+    targets_at = partial(_targets_at, scope, declared, {})
     for given in paths:
-        failures: _Failures = []
-        targets = _wanted_at(given, scope, expects_settings, failures)
+        failures: Failures = []
+        targets = _wanted_at(given, targets_at, expects_settings, failures)
         if not targets and not failures and not os.path.isfile(given):
             failures.append((os.path.abspath(given), PermlintError(f"no Claude Code settings in {given}")))
         for failure in failures:
@@ -110,10 +111,13 @@ def project_at(folder: str, background: Sequence[Document] = ()) -> Project:
 
 
 def _wanted_at(
-    given: str, scope: Scope | None, expects_settings: Callable[[str], bool] | None, failures: _Failures
+    given: str,
+    targets_at: Callable[[str, Failures], list[Target]],
+    expects_settings: Callable[[str], bool] | None,
+    failures: Failures,
 ) -> list[Target]:
     try:
-        candidates = _targets_at(given, scope, failures)
+        candidates = targets_at(given, failures)
     except PermlintError as error:
         failures.append((os.path.abspath(given), error))
         return []
@@ -128,21 +132,27 @@ def _wanted_at(
     return targets
 
 
-def _targets_at(given: str, scope: Scope | None, failures: _Failures) -> list[Target]:
+def _targets_at(
+    scope: Scope | None, declared: Declared, listed: Listed, given: str, failures: Failures
+) -> list[Target]:
     path = os.path.abspath(given)
     try:
         os.stat(given)
     except OSError as error:
         raise unreadable(given, error) from None
     if _is_own_file(path):
-        return _walk(os.path.dirname(path), scope, failures)
-    if not os.path.isdir(path) and signs_of(path):
-        return list(filter(None, [elsewhere.target_of(path, path, scope)]))
+        return walk(os.path.dirname(path), scope, declared, failures)
     if not os.path.isdir(path):
-        return [layout.file_target(path, scope)]
+        return file_targets(path, Search(path, scope, declared(os.path.dirname(path))), listed)
+    if os.path.basename(path) == ".claude":
+        scope = Search(path, scope, declared(path)).scope_of(os.path.join(path, layout.SETTINGS))
     if whole := layout.folder_target(path, scope):
         return [whole]
-    return _walk(path, scope, failures)
+    if layout.is_among_skills(path):
+        return file_targets(
+            os.path.join(path, layout.PLUGIN_MARK, "plugin.json"), Search(path, scope), listed
+        )
+    return walk(path, scope, declared, failures)
 
 
 def _is_own_file(path: str) -> bool:
@@ -150,61 +160,21 @@ def _is_own_file(path: str) -> bool:
     return os.path.basename(path).startswith(".permlint") and os.path.isfile(path)
 
 
-def _walk(top: str, scope: Scope | None, failures: _Failures) -> list[Target]:
-    targets: list[Target] = []
-    pending = [top]
-    while pending:
-        folder = pending.pop()
-        try:
-            with os.scandir(folder) as listing:
-                entries = {entry.name: entry for entry in listing}
-        except OSError as error:
-            failures.append((folder, unreadable(folder, error)))
-            continue
-        if folder != top and _is_environment(folder, entries):
-            continue
-        for make in layout.targets_in(folder, entries, scope):
-            try:
-                targets.append(make())
-            except PermlintError as error:
-                failures.append((folder, error))
-        paths = sorted(entry.path for name, entry in entries.items() if name.endswith(ENDINGS))
-        try:
-            targets += filter(None, (elsewhere.target_of(path, top, scope) for path in paths))
-        except PermlintError as error:
-            failures.append((folder, error))
-        if folder == top or ".git" in entries or ".permlint.yaml" in entries:
-            targets.append(Target(os.path.join(folder, ".claude"), folder, ()))
-        pending += (
-            entry.path
-            for name, entry in entries.items()
-            if name not in _SKIPPED and entry.is_dir(follow_symlinks=False)
-        )
-    return targets
-
-
-def _is_environment(folder: str, names: Container[str]) -> bool:
-    """Nothing that is committed makes one, or a pull request could hide a project behind a mark."""
-    marks = [os.path.join(folder, file) for name, file in _ENVIRONMENT_MARKS.items() if name in names]
-    if not any(map(os.path.isfile, marks)):
-        return False
-    settings = [os.path.join(folder, ".claude", layout.SETTINGS)] if ".claude" in names else []
-    return not any(is_tracked(path, if_unknown=True) for path in marks + settings)
-
-
 def _bare(targets: Sequence[Target]) -> list[Target]:
     """Those with no file, and with no settings in any folder below."""
     settled: set[str] = set()
     for target in targets:
         folder = target.root
-        while folder not in settled and any(source.kind == "settings" for source in target.files):
+        scopes = {source.scope for source in target.files if source.kind == "settings"}
+        is_template = target.is_guess and "user" not in scopes
+        while folder not in settled and scopes and not is_template:
             settled.add(folder)
             folder = os.path.dirname(folder)
     return [target for target in targets if not target.files and target.root not in settled]
 
 
 def _joined(one: Target, other: Target) -> Target:
-    files = tuple(dict.fromkeys(one.files + other.files))
+    files = tuple({source.path: source for source in one.files + other.files}.values())
     beside = tuple(source for source in dict.fromkeys(one.beside + other.beside) if source not in files)
     return one._replace(files=files, beside=beside)
 

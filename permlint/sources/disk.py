@@ -51,6 +51,14 @@ def read_bytes(path: str, limit: int = MAX_BYTES) -> bytes:
         raise unreadable(path, error) from None
 
 
+def peek(path: str) -> bytes:
+    """A file's content, to tell what it is. Loading it reports any failure."""
+    try:
+        return read_bytes(path)
+    except PermlintError:
+        return b""
+
+
 def unreadable(path: str, error: OSError) -> PermlintError:
     return PermlintError(f"cannot read {path}: {(error.strerror or str(error)).lower()}")
 

@@ -72,6 +72,8 @@ class Document:
             self.value, self.repeats_keys = self.tree.value(), True
             if self.kind == "agent" and self.plugin:
                 self._hook_keys = self._server_keys = ()
+            elif self.kind == "mcp" and not self.plugin:
+                self._server_keys = [("mcpServers",)]
         elif self.kind != "unread":
             self.value, fault, self.repeats_keys = json_text.parse(self.text)
             self.fault = json_text.encoding_fault(self.data or b"", self.encoding) or fault
@@ -159,13 +161,9 @@ class Document:
         """The part that the settings schema describes."""
         if self.kind == "settings":
             return self.value
-        return {"hooks": self.value["hooks"]} if self._holds_events else {}
-
-    @property
-    def _holds_events(self) -> bool:
-        """A manifest's `hooks` may name a file instead."""
-        is_path = self.kind == "plugin" and isinstance(self.get("hooks"), str)
-        return "hooks" in self.value and ("hooks",) in self._hook_keys and not is_path
+        return (
+            {"hooks": self.value["hooks"]} if "hooks" in self.value and ("hooks",) in self._hook_keys else {}
+        )
 
     @cached_property
     def settings(self) -> list[schema.Setting]:

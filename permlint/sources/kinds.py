@@ -18,7 +18,10 @@ FileKind = Literal[
     "command",
     "agent",
     "plugin",  # a manifest
+    "marketplace",
     "plugin-hooks",
+    "plugin-settings",
+    "template",  # of settings
     "mcp",
     "unread",  # it looks like configuration, but Claude Code never opens it: it has no value
 ]
@@ -44,6 +47,9 @@ READERS: Mapping[FileKind, Callable[[str], Reading]] = frozendict(
         "command": lambda text: frontmatter.read_skill(text),
         "agent": lambda text: frontmatter.read_agent(text),
         "plugin": lambda text: plugin_files.read_manifest(text),
+        "marketplace": lambda text: plugin_files.read_marketplace(text),
+        "plugin-settings": lambda text: plugin_files.read_json(text),
+        "template": lambda text: plugin_files.read_template(text),
         "mcp": lambda text: plugin_files.read_servers(text),
     }
 )

@@ -8,6 +8,8 @@ from permlint.model.place import Scope
 from permlint.sources import layout, schema
 from permlint.sources.discover import load_document
 from permlint.sources.document import Document
+from permlint.sources.elsewhere import Search
+from permlint.sources.named import settings_target
 
 TARGETS = "user, project, local, or the path of a settings file"
 
@@ -33,7 +35,7 @@ def settings_file(given: str) -> Document:
         if not path.endswith(".json"):
             raise PermlintError(f"{given} does not exist, and the name of a new settings file ends in .json")
         return Document(path, None, _scope_of(path))
-    source = next(one for one in layout.file_target(path, None).files if one.path == path)
+    source = next(one for one in settings_target(path, Search(path)).files if one.path == path)
     if source.kind != "settings":
         raise PermlintError(f"Claude Code does not read settings from {given}")
     document = load_document(source)

@@ -71,7 +71,7 @@ def test_skills_commands_agents_and_plugins(root):
     make(root, *kinds, *plugin, "kit/.claude-plugin/plugin.json", "other/hooks/hooks.json")
     assert [{name: kind for name, _, kind in files} for files in found(".")] == [kinds, plugin]
     for name, kind in (kinds | plugin).items():
-        assert found(name) == [[(name, "project", kind)]]
+        assert found(name) == ([[(name, "project", kind)]] if kind != "plugin" else found("kit"))
 
 
 def test_a_named_skill_is_judged_beside_the_settings(root):

@@ -18,9 +18,9 @@ _SETTINGS = {"mode": ("permissions", "defaultMode"), "sandbox": ("sandbox", "aut
 def is_plugin(project: Project) -> bool:
     """A plugin can grant, but has no settings of its own in which to guard."""
     folder = os.path.join(project.root, ".claude")
-    kinds = ("skill", "command", "agent", "plugin-hooks")
     return bool(project.documents) and all(
-        document.kind in kinds and not is_within(document.path, folder) for document in project.documents
+        (document.plugin or document.is_markdown) and not is_within(document.path, folder)
+        for document in project.documents
     )
 
 
