@@ -33,6 +33,7 @@ FAMILIES = (
 )
 # These are about one key, and are not even imported for a project whose files lack it.
 FAMILIES_BY_KEY = {
+    "runs": ("runs",),
     "sandbox": ("grants.sandbox",),
     "hooks": ("hooks.matchers", "hooks.fields", "hooks.scripts", "hooks.commands", "hooks.dangers"),
 }

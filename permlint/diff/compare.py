@@ -20,12 +20,14 @@ from permlint.knowledge.scripts.knowing import runners_in
 from permlint.model.place import Place
 from permlint.phrases import count, shorten
 from permlint.sources.document import Document
+from permlint.sources.kinds import RUN_KINDS
 from permlint.sources.layout import is_named_as_settings
 from permlint.sources.limits import MAX_BYTES
 from permlint.sources.locate import Location, Locator, shown_path
 from permlint.sources.project import Project
 lazy from permlint.diff.hooks import hook_edits
 lazy from permlint.diff.project_scripts import script_edits, with_scripts_of
+lazy from permlint.diff.runs import run_edits
 
 _LONGEST_QUOTE = 160
 
@@ -138,6 +140,8 @@ def _edits(pair: Pair, beside: list[AccessEdit], knowledge: Collection[Knowledge
     for each in knowledge:
         edits += rule_edits(pair.before, pair.after, each)
         edits += context_edits(pair, each)
+        if any(file and file.kind in RUN_KINDS for versions in changed for file in versions):
+            edits += run_edits(pair, each)
     edits = list(_worst_of_each(edits))
     for base, head in changed:
         if base and not base.dropped and (head is None or head.dropped):

@@ -3,7 +3,7 @@
 These count only in their own context, so no call can be replayed against the settings, and none is a witness.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 
 from permlint.analysis.calls import Calls
 from permlint.analysis.decisions import available, decided
@@ -20,50 +20,88 @@ from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule, parse_rule
 from permlint.model.subjects import describe
 
+_MOST_TRIED = 8
 _EVERY_TOOL = parse_rule("*", "ask")
 
 
 def context_edits(pair: Pair, knowledge: Knowledge) -> Iterator[AccessEdit]:
-    """A context is compared with its namesake, its copy, or else the other side's main conversation."""
+    """A context that is only a part of its file is a run, which `runs.py` compares."""
     old, new = pair.contexts("base"), pair.contexts("head")
-    left = {(context.kind, context.name): context for context in old if context.place}
-    unmatched = []
-    for context in (context for context in new if context.place):
-        if twin := left.pop((context.kind, context.name), None):
-            yield from _compared(pair, twin, context, knowledge)
-        else:
-            unmatched.append(context)
-    copies = {_content(context): key for key, context in left.items()}
-    for context in unmatched:
-        key = copies.pop(_content(context), None)
-        yield from _compared(pair, left.pop(key) if key else old[0], context, knowledge)
-    for context in left.values():
-        yield from (
-            edit for edit in _compared(pair, context, new[0], knowledge) if edit.direction == "narrowed"
-        )
+    was, now = (
+        {one.place.file.removeprefix(project.root): one for one in side if one.place and not one.place.keys}
+        for side, project in zip((old, new), pair.projects.values(), strict=True)
+    )
+    return matched(
+        was, now, _content, lambda a, b: list(_compared(pair, a or old[0], b or new[0], knowledge))
+    )
 
 
-def _content(context: Context) -> object:
-    lists = (context.own_rules, context.tools, context.withheld)
+def matched[Key: Hashable, Item](
+    old: Mapping[Key, Item],
+    new: Mapping[Key, Item],
+    content: Callable[[Item], Hashable],
+    compared: Callable[[Item | None, Item | None], list[AccessEdit]],
+) -> Iterator[AccessEdit]:
+    """Each new item is compared with its copy, its namesake, one that is gone and gave it all, or None."""
+    left = {key: item for key, item in old.items() if key not in new or content(new[key]) != content(item)}
+    changed = {key: item for key, item in new.items() if key in left or key not in old}
+    copies: dict[Hashable, list[Key]] = {}
+    for key, item in left.items():
+        copies.setdefault(content(item), []).append(key)
+    for key, item in list(changed.items()):
+        if keys := copies.get(content(item)):
+            del left[keys.pop()], changed[key]
+    twins = {key: left.pop(key) for key in changed if key in left}
+    for key, item in changed.items():
+        edits = compared(twins.get(key), item)
+        for other in list(left)[:_MOST_TRIED] if key not in twins and _doubts(edits) else ():
+            if _doubts(tried := compared(left[other], item)) < _doubts(edits):
+                edits = tried
+                del left[other]
+                break
+        yield from edits
+    for item in left.values():
+        yield from (edit for edit in compared(item, None) if edit.direction == "narrowed")
+
+
+def _doubts(edits: list[AccessEdit]) -> int:
+    return sum(edit.direction != "narrowed" for edit in edits)
+
+
+def _content(context: Context) -> Hashable:
+    lists = (_rules_of(context), context.tools, context.withheld)
     mode = context.permissions.mode if context.mode_place else None
     return (
-        context.kind,
+        context.kind == "agent",
         mode,
         *(rules if rules is None else frozenset(rule[:2] for rule in rules) for rules in lists),
     )
+
+
+def _rules_of(context: Context) -> Sequence[Rule]:
+    """Those of its own file. It has no `own_rules` if its hooks or its mode set it apart as well."""
+    if context.own_rules is not None or context.place is None:
+        return context.own_rules or ()
+    return [rule for rule in context.permissions.rules if rule.place.file == context.place.file]
 
 
 def _compared(pair: Pair, old: Context, new: Context, knowledge: Knowledge) -> Iterator[AccessEdit]:
     if _content(old) == _content(new):
         return
     named = new if new.place else old
-    yield from _own_rules(pair, old.own_rules or (), new.own_rules or (), named, knowledge)
+    yield from _own_rules(pair, _rules_of(old), _rules_of(new), named, knowledge)
     if place := new.mode_place or old.mode_place:
         side: Version = "head" if new.mode_place else "base"
         edits = mode_edits(old.permissions, new.permissions, place, side)
         yield from (edit._replace(text=f"{edit.text} in {named.label}") for edit in edits)
     if old.place and new.place:  # one that is new, or gone, has no tool that the main conversation lacks
+        yield from tool_edits(old, new, knowledge)
+
+
+def tool_edits(old: Context, new: Context, knowledge: Knowledge) -> Iterator[AccessEdit]:
+    if (old.tools, old.withheld) != (None, ()):
         yield from _tools(new, old, "head", knowledge)
+    if (new.tools, new.withheld) != (None, ()):
         yield from _tools(old, new, "base", knowledge)
 
 
@@ -76,11 +114,11 @@ def _own_rules(
         has = pair.after.with_grants([*pair.lost_allows, *new])
         for edit in rule_edits(had, has, knowledge):
             text = edit.text.replace("the allow rule ", "", 1) + f" in {named.label}"
-            yield _in_words(pair.after, named, edit._replace(text=text))
+            yield in_words(pair.after, named, edit._replace(text=text))
 
 
 def _tools(own: Context, other: Context, side: Version, knowledge: Knowledge) -> Iterator[AccessEdit]:
-    """A tool that only one version of a subagent has."""
+    """A tool that only one version of a subagent or a run has."""
     permissions = own.permissions
     calls = matching(permissions, _EVERY_TOOL)
     only_here = available(own, calls) & _lacking(other, calls)
@@ -102,9 +140,10 @@ def _lacking(context: Context, calls: Calls) -> Calls:
     return ~available(context, calls)
 
 
-def _in_words(side: Permissions, context: Context, edit: AccessEdit) -> AccessEdit:
+def in_words(side: Permissions, context: Context, edit: AccessEdit) -> AccessEdit:
     if edit.shift is None:
         return edit
     call, before, after = edit.shift
-    shift = f"while this {context.noun} runs, `{describe(side, call)}` goes from {before} to {after}"
+    subject = "it" if context.place and context.place.keys else f"this {context.noun}"
+    shift = f"while {subject} runs, `{describe(side, call)}` goes from {before} to {after}"
     return edit._replace(effect="; ".join(filter(None, (shift, edit.effect))), shift=None)

@@ -32,10 +32,12 @@ class Document:
         scope: Scope = "project",
         kind: FileKind = "settings",
         plugin: str | None = None,
+        keys: Keys = (),
     ) -> None:
+        """With `keys`, it is the settings at that place in another document."""
         self.plugin = plugin  # the folder of the plugin that it belongs to
         self.path, self.data, self.scope, self.kind = path, data, scope, kind
-        self.place = Place(path)
+        self.place = Place(path, keys)
         self.is_markdown = kind in MARKDOWN_KINDS
         self.encoding = json.detect_encoding(data or b"")
         self._errors = "surrogateescape" if self.encoding.startswith("utf-8") else "ignore"
@@ -48,13 +50,14 @@ class Document:
         self.unexamined: Sequence[Unexamined] = ()
         self.ignored: Sequence[Fault] = ()
         self.splits: Sequence[Split] = ()
+        self.embedded: dict[Keys, Document] = {}
         self._rule_keys: Sequence[tuple[Kind, Keys]] = _SETTINGS_RULES if kind == "settings" else ()
         self._hook_keys: Sequence[Keys] = [("hooks",)]
         self._server_keys: Sequence[Keys] = ()
         try:
             self._read()
         except limits.OverLimit as limit:
-            self.value, self.fault, self.refusal = {}, None, str(limit)
+            self.value, self.fault, self.refusal, self.embedded = {}, None, str(limit), {}
             self.tree = Node(0, 0, opener="{")
 
     def _read(self) -> None:
@@ -70,6 +73,8 @@ class Document:
                 reading.splits,
             )
             self.value, self.repeats_keys = self.tree.value(), True
+            for scope, keys in reading.settings_maps:
+                self._embed(scope, keys)
             if self.kind == "agent" and self.plugin:
                 self._hook_keys = self._server_keys = ()
             elif self.kind == "mcp" and not self.plugin:
@@ -85,6 +90,12 @@ class Document:
             del self.rules
             raise limits.OverLimit(limits.TOO_MANY_EXEMPTIONS)
         self.problems = find_problems(self._described, survives=self.scope == "managed")
+
+    def _embed(self, scope: Scope, keys: Keys) -> None:
+        inner = Document(self.path, json.dumps(self.get(*keys)).encode(), scope, keys=keys)
+        if inner.refusal:
+            raise limits.OverLimit(inner.refusal)
+        self.embedded[keys] = inner
 
     def or_refuse(self) -> Document:
         """For commands whose answer would be wrong without this file."""
@@ -126,11 +137,12 @@ class Document:
     def rules(self) -> list[Rule]:
         """Every string in a rule list, well-formed or not."""
         written = [
-            parse_rule(text, kind, self.scope, Place(self.path, (*keys, index)))
+            parse_rule(text, kind, self.scope, self.place.child(*keys, index))
             for kind, keys, entries in self._rule_lists()
             for index, text in enumerate(entries)
             if isinstance(text, str)
         ]
+        written += (rule for inner in self.embedded.values() for rule in inner.rules)
         return [rule for rule in written if not self._is_debris(rule)] if self.splits else written
 
     def _is_debris(self, rule: Rule) -> bool:
@@ -148,7 +160,8 @@ class Document:
     def hook_groups(self) -> list[Group]:
         """Those written where Claude Code looks for hooks, valid or not."""
         written = ((value, keys) for keys in self._hook_keys if (value := self.get(*keys)))
-        return [group for value, keys in written for group in groups_in(value, self.place.child(*keys))]
+        own = [group for value, keys in written for group in groups_in(value, self.place.child(*keys))]
+        return own + [group for inner in self.embedded.values() for group in inner.hook_groups]
 
     @cached_property
     def servers(self) -> list[McpServer]:
@@ -198,4 +211,7 @@ class Document:
 
     def keeps(self, keys: Keys) -> bool:
         """Whether the value at a key path is outside everything that is `skipped`."""
+        for start, inner in self.embedded.items():
+            if keys[: len(start)] == start:
+                return not inner.dropped and inner.keeps(keys[len(start) :])
         return not any(keys[:depth] in self.skipped for depth in range(1, len(keys) + 1))

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 lazy from permlint.sources import frontmatter, plugin_files
 lazy from permlint.sources.reading import Reading
+lazy from permlint.sources.runs import scripts, workflows
 
 FileKind = Literal[
     "settings",
@@ -23,9 +24,15 @@ FileKind = Literal[
     "plugin-settings",
     "template",  # of settings
     "mcp",
+    "workflow",  # GitHub's, or a composite action
+    "ci-file",
+    "script",
+    "makefile",
+    "package",
     "unread",  # it looks like configuration, but Claude Code never opens it: it has no value
 ]
 MARKDOWN_KINDS = ("skill", "command", "agent")
+RUN_KINDS = ("workflow", "ci-file", "script", "makefile", "package")  # these start Claude Code
 
 
 class Sign(NamedTuple):
@@ -37,7 +44,34 @@ class Sign(NamedTuple):
     concerns: Callable[[bytes], bool]  # by its content. Look for a keyword before parsing
 
 
-SIGNS: tuple[Sign, ...] = (Sign("mcp", r"\.mcp\.json", (".mcp.json",), lambda _: True),)
+def _may_start_claude(content: bytes) -> bool:
+    """Whether a line that is no comment names the program, its package or its action."""
+    if b"\0" in content[:4]:  # UTF-16
+        content = content.replace(b"\0", b"")
+    if b"claude" not in content.lower():
+        return False
+    lines = (line for line in content.splitlines() if not line.lstrip().startswith(b"#"))
+    return any(map(re.compile(_STARTS_CLAUDE).search, lines))
+
+
+_STARTS_CLAUDE = (
+    rb"""(?<![\w.-])claude(?:-code(?:@|\s+-)|[\s"'`)};]|$)|(?i:anthropics/claude-code-(?:base-)?action)"""
+    rb"|--dangerously-skip-permissions"
+)
+_YAML = (".yml", ".yaml")
+_CI_FILES = (
+    r"(?:\.gitlab-ci|\.travis|\.(?:gitlab|circleci|buildkite)/.+|(?:azure|bitbucket)-pipelines|Taskfile)"
+)
+_MAKEFILES = ("Makefile", "makefile", ".mk", "justfile", "Justfile")
+
+SIGNS: tuple[Sign, ...] = (
+    Sign("mcp", r"\.mcp\.json", (".mcp.json",), lambda _: True),
+    Sign("workflow", r"(?:\.github/workflows/[^/]+|action)\.ya?ml", _YAML, _may_start_claude),
+    Sign("ci-file", _CI_FILES + r"\.ya?ml", _YAML, _may_start_claude),
+    Sign("script", r"[^/]*\.(?:ba|z)?sh", (".sh", ".bash", ".zsh"), _may_start_claude),
+    Sign("makefile", r"(?:GNU)?[Mm]akefile|[^/]*\.mk|[Jj]ustfile", _MAKEFILES, _may_start_claude),
+    Sign("package", r"package\.json", ("package.json",), _may_start_claude),
+)
 ENDINGS = tuple(ending for sign in SIGNS for ending in sign.endings)
 
 # From a file's text. A reader may raise `OverLimit`. The lambdas keep the imports lazy.
@@ -51,6 +85,11 @@ READERS: Mapping[FileKind, Callable[[str], Reading]] = frozendict(
         "plugin-settings": lambda text: plugin_files.read_json(text),
         "template": lambda text: plugin_files.read_template(text),
         "mcp": lambda text: plugin_files.read_servers(text),
+        "workflow": lambda text: workflows.read_workflow(text),
+        "ci-file": lambda text: scripts.read_ci_file(text),
+        "script": lambda text: scripts.read_script(text),
+        "makefile": lambda text: scripts.read_makefile(text),
+        "package": lambda text: scripts.read_package(text),
     }
 )
 

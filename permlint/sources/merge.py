@@ -8,13 +8,18 @@ from permlint.sources import schema
 from permlint.sources.document import Document
 from permlint.sources.values import at, replacing, without
 
-_LOWEST_FIRST = ("user", "project", "local", "managed")
+_LOWEST_FIRST = ("user", "project", "local", "given", "managed")
 _MODE = ("permissions", "defaultMode")
 
 
-def merge(documents: Sequence[Document]) -> tuple[list[Rule], dict[str, Any]]:
-    """The well-formed rules that count, and the merged settings."""
-    layers = sorted(documents, key=lambda document: _LOWEST_FIRST.index(document.scope))
+def merge(
+    documents: Sequence[Document], given: Document | None = None, mode: str | None = None
+) -> tuple[list[Rule], dict[str, Any]]:
+    """The well-formed rules that count, and the merged settings.
+
+    `given` is the document that `--settings` gives, and `mode` the one that a flag chooses.
+    """
+    layers = sorted(documents, key=lambda one: _LOWEST_FIRST.index("given" if one is given else one.scope))
     honoured = [_honoured(layer) for layer in layers]
     settings = _combine_all(honoured)
     if settings.get("allowManagedPermissionRulesOnly"):
@@ -24,6 +29,7 @@ def merge(documents: Sequence[Document]) -> tuple[list[Rule], dict[str, Any]]:
             [own if layer.scope == "managed" else without(own, lists) for layer, own in pairs]
         )
         layers = [layer for layer in layers if layer.scope == "managed"]
+    settings = replacing(settings, _MODE, mode) if mode else settings
     # Of two rules that match alike, the one in the shared file is the one to point at.
     layers.sort(key=lambda layer: ("managed", "project", "local", "user").index(layer.scope))
     return [rule for layer in layers for rule in layer.rules if not rule.fault], _without_disabled_mode(

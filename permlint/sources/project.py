@@ -14,6 +14,7 @@ from permlint.model.rule import Rule
 from permlint.sources.contexts import contexts_of
 from permlint.sources.disk import read_bytes
 from permlint.sources.document import Document
+from permlint.sources.kinds import RUN_KINDS
 from permlint.sources.layout import home
 from permlint.sources.merge import merge
 lazy from permlint.knowledge.base import Knowledge, builtin_knowledge
@@ -22,6 +23,7 @@ lazy from permlint.model.hook_approval import Approval
 lazy from permlint.model.hooks import Handler
 lazy from permlint.model.servers import McpServer
 lazy from permlint.sources.hook_approvals import approvals_in
+lazy from permlint.sources.runs.contexts import contexts_in
 lazy from permlint.sources.scripts.source import FiledScripts, ProjectDisk
 
 
@@ -72,13 +74,13 @@ class Project:
     @cached_property
     def permissions(self) -> Permissions:
         """What is in force: a dropped file contributes nothing."""
-        loaded = [document for document in self._layers if not document.dropped]
-        return self.intended if len(loaded) == len(self._layers) else self._permissions(loaded)
+        loaded = [document for document in self.layers if not document.dropped]
+        return self.intended if len(loaded) == len(self.layers) else self._permissions(loaded)
 
     @cached_property
     def intended(self) -> Permissions:
         """What would be in force if no file were dropped."""
-        return self._permissions(self._layers)
+        return self._permissions(self.layers)
 
     @cached_property
     def contexts(self) -> list[Context]:
@@ -92,7 +94,16 @@ class Project:
 
     def contexts_under(self, permissions: Permissions) -> list[Context]:
         """The contexts, if the settings files added up to these permissions."""
-        return contexts_of(permissions, self.documents, lambda file: self._approvals(permissions, file))
+        found = contexts_of(permissions, self.documents, lambda file: self._approvals(permissions, file))
+        layers = [file for file in self.layers if permissions is self.intended or not file.dropped]
+        for file in (file for file in self.documents if file.kind in RUN_KINDS):
+            found += contexts_in(file, layers, permissions, self._approvals(permissions, file))
+        return found
+
+    @cached_property
+    def parts(self) -> list[Document]:
+        """The documents, and the settings that are written inside them."""
+        return [part for document in self.documents for part in (document, *document.embedded.values())]
 
     def permissions_for(self, rule: Rule) -> Permissions:
         """Those of the context that a rule belongs to, if no file were dropped."""
@@ -100,7 +111,7 @@ class Project:
 
     @cached_property
     def _by_rule(self) -> dict[Place, Permissions]:
-        settings = {document.path for document in self._layers}
+        settings = {document.path for document in self.layers}
         return {
             rule.place: context.permissions
             for context in self.intended_contexts
@@ -157,7 +168,8 @@ class Project:
         return self._neighbours[name]
 
     @cached_property
-    def _layers(self) -> list[Document]:
+    def layers(self) -> list[Document]:
+        """The settings files, linted or not."""
         return [document for document in self._by_path.values() if document.kind == "settings"]
 
     def _permissions(self, layers: Sequence[Document]) -> Permissions:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from permlint.model.place import Keys
+from permlint.model.place import Keys, Scope
 from permlint.model.rule import Kind
 from permlint.model.rule_list import split_rules
 from permlint.sources.json_text import Fault
@@ -40,6 +40,7 @@ class Reading(NamedTuple):
     unexamined: Sequence[Unexamined] = ()
     ignored: Sequence[Fault] = ()  # parts that Claude Code passes over; each cause is a whole message
     splits: Sequence[Split] = ()
+    settings_maps: Sequence[tuple[Scope, Keys]] = ()  # values with the shape of a settings file
 
 
 def as_rule_list(written: Node, text: str) -> Node:

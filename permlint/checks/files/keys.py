@@ -49,7 +49,7 @@ def misplaced_key(project: Project) -> Iterator[Finding]:
     Claude Code ignores a key that it does not know, without a word. It is an error when a protection is lost
     with it, as with `deny` outside `permissions`.
     """
-    for document in project.documents:
+    for document in project.parts:
         for setting in _unknown(document):
             if meaning := _meaning(setting):
                 yield _misplaced(document, setting, meaning)
@@ -75,7 +75,7 @@ def unknown_key(project: Project) -> Iterator[Finding]:
     Claude Code ignores it, unless it is newer than this release of permlint. Keys that start with `_`, `/` or
     `#` are taken as comments.
     """
-    for document in project.documents:
+    for document in project.parts:
         for setting in _unknown(document):
             if not _meaning(setting):
                 message = f"{key_name(setting.keys)} is not a known setting"

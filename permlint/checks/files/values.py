@@ -50,7 +50,7 @@ def invalid_setting(project: Project) -> Iterator[Finding]:
     For most keys, one bad value makes it ignore the whole file, deny rules and hooks included: that is an
     error. It is a warning where only the value is skipped, as in managed settings and for some keys.
     """
-    for document in project.documents:
+    for document in project.parts:
         if document.fault and document.is_markdown:
             cause, advice, span = document.fault
             lost = (

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from permlint import data
-from permlint.checks.api import Finding, check, settings
+from permlint.checks.api import Finding, Related, check, settings
 from permlint.knowledge.variables import effect_of
+from permlint.model.place import Place
 from permlint.sources.document import Document
 from permlint.sources.project import Project
 
@@ -24,7 +25,8 @@ def risky_mode(project: Project) -> Iterator[Finding]:
     """`bypassPermissions` as the default mode, with no sandbox.
 
     Everything that no deny or ask rule names then runs unasked, with all of your access. The mode counts only
-    in user and managed settings. `enableAllProjectMcpServers` and `disableAllHooks` are notes.
+    in user and managed settings, and as a flag in a script or a workflow.
+    `enableAllProjectMcpServers` and `disableAllHooks` are notes.
     """
     for document in project.settings_files:
         if _bypasses(project, document):
@@ -47,6 +49,23 @@ def risky_mode(project: Project) -> Iterator[Finding]:
                 "remove it, and delete the hooks that you do not want",
                 "note",
             )
+    yield from _bypassing_runs(project)
+
+
+def _bypassing_runs(project: Project) -> Iterator[Finding]:
+    """One finding for each script or workflow."""
+    by_file: dict[str, list[Place]] = {}
+    for context in project.intended_contexts:
+        is_confined = context.permissions.setting("sandbox", "enabled") is True
+        if context.mode_place and context.permissions.mode == "bypassPermissions" and not is_confined:
+            by_file.setdefault(context.mode_place.file, []).append(context.mode_place)
+    for first, *others in by_file.values():
+        yield Finding(
+            first,
+            "here Claude runs every command unasked, and the sandbox is off",
+            "name what it needs with `--allowedTools`, or start it only in a throw-away container",
+            related=tuple(Related(place, "and here") for place in others),
+        )
 
 
 def _bypasses(project: Project, document: Document) -> bool:

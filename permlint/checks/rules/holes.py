@@ -91,8 +91,11 @@ def _of_commands(project: Project) -> Iterator[tuple[Grant, Hole]]:
 
 
 def _skill_allows(project: Project) -> list[Rule]:
+    """Those of skills, commands and runs."""
     return [
-        rule for context in project.intended_contexts for rule in context.own_rules or () if not rule.is_guard
+        rule
+        for rule in project.rules
+        if not rule.is_guard and project.permissions_for(rule) is not project.intended
     ]
 
 

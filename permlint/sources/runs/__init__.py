@@ -1,0 +1,1 @@
+"""Runs: the workflow steps and command lines that start Claude Code."""
