@@ -6,7 +6,7 @@ from typing import Protocol
 from permlint.sources.disk import read_bytes
 
 
-class Files(Protocol):
+class SideFiles(Protocol):
     """Paths are absolute."""
 
     def read(self, path: str, limit: int) -> bytes | None:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from permlint.diff.change import OPPOSITE, Version
-from permlint.diff.files import Files
+from permlint.diff.files import SideFiles
 from permlint.model.context import Context
 from permlint.model.permissions import Permissions
 from permlint.model.place import Keys, Place
@@ -18,7 +18,7 @@ _HIGHEST_FIRST = ("managed", "local", "project", "user")
 
 
 class Pair:
-    def __init__(self, base: Project, head: Project, files: Mapping[Version, Files]) -> None:
+    def __init__(self, base: Project, head: Project, files: Mapping[Version, SideFiles]) -> None:
         self.other_files = files
         self.projects: dict[Version, Project] = {"base": base, "head": head}
         self.old, self.new = _by_role(base), _by_role(head)

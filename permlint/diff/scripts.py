@@ -11,7 +11,7 @@ lazy from tree_sitter import Parser
 
 from permlint.checks.hooks.scripts import locate_script
 from permlint.checks.hooks.shell import scripts_of, with_stand_ins
-from permlint.diff.files import Files
+from permlint.diff.files import SideFiles
 from permlint.errors import PermlintError
 from permlint.folders import is_within
 from permlint.model.hooks import FACTS, Handler
@@ -42,7 +42,7 @@ class Launch(NamedTuple):
     scripts: list[Code]
 
 
-def launch_of(project: Project, files: Files, handler: Handler) -> Launch:
+def launch_of(project: Project, files: SideFiles, handler: Handler) -> Launch:
     """Raises PermlintError if a script cannot be read."""
     scripts, written = [], set()
     for script in scripts_of(handler) if handler.text("type") == "command" else ():
@@ -67,7 +67,7 @@ def _name(root: str, path: str) -> str:
     return os.path.relpath(path, root).replace(os.sep, "/")
 
 
-def _with_helpers(root: str, files: Files, script: str) -> Iterator[tuple[str, Hashable]]:
+def _with_helpers(root: str, files: SideFiles, script: str) -> Iterator[tuple[str, Hashable]]:
     """Only files in or below the script's folder are followed, or in `.claude` if it is there."""
     own = os.path.join(root, ".claude")
     top = own if is_within(script, own) else os.path.dirname(script)

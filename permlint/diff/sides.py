@@ -7,7 +7,7 @@ lazy from pathlib import PurePath
 lazy from tempfile import TemporaryDirectory
 
 from permlint.diff.configs import Configs
-from permlint.diff.files import DiskFiles, Files
+from permlint.diff.files import DiskFiles, SideFiles
 from permlint.diff.gaps import Gap, gap_of
 from permlint.errors import PermlintError
 from permlint.folders import are_nested, is_within, project_of
@@ -30,7 +30,7 @@ class Side(NamedTuple):
     gaps: Mapping[str, Gap] = frozendict()
     folder: str = os.curdir
     configs: Configs | None = None
-    files: Files = DiskFiles()
+    files: SideFiles = DiskFiles()
 
     def path_of(self, name: str) -> str:
         return os.path.abspath(os.path.join(self.folder, name))

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 lazy from permlint.sources import frontmatter, plugin_files
 lazy from permlint.sources.reading import Reading
-lazy from permlint.sources.runs import scripts, workflows
+lazy from permlint.sources.runs import script_files, workflows
 
 FileKind = Literal[
     "settings",
@@ -86,10 +86,10 @@ READERS: Mapping[FileKind, Callable[[str], Reading]] = frozendict(
         "template": lambda text: plugin_files.read_template(text),
         "mcp": lambda text: plugin_files.read_servers(text),
         "workflow": lambda text: workflows.read_workflow(text),
-        "ci-file": lambda text: scripts.read_ci_file(text),
-        "script": lambda text: scripts.read_script(text),
-        "makefile": lambda text: scripts.read_makefile(text),
-        "package": lambda text: scripts.read_package(text),
+        "ci-file": lambda text: script_files.read_ci_file(text),
+        "script": lambda text: script_files.read_script(text),
+        "makefile": lambda text: script_files.read_makefile(text),
+        "package": lambda text: script_files.read_package(text),
     }
 )
 

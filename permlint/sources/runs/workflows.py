@@ -7,7 +7,7 @@ from permlint.sources.reading import Reading, Unexamined
 from permlint.sources.runs.action_args import passed_on
 from permlint.sources.runs.placed import UNKNOWN_WORDS, Placed, joined, placed_value
 from permlint.sources.runs.run import FACTS, Run, node_of, reading_of
-from permlint.sources.runs.scripts import NOT_YAML, parsed_yaml
+from permlint.sources.runs.script_files import NOT_YAML, parsed_yaml
 from permlint.sources.runs.triggers import foreign_checkout, public_event
 from permlint.sources.spans import Node
 lazy from permlint.sources.runs.command_lines import ShellText
