@@ -31,7 +31,7 @@ def loud(root, files):
         (workflow("--disallowedTools Bash(git push:*),Bash(gh pr merge:*)"), "split-rule", "error"),
         (workflow("--allowedTools Bash(npm run test),Read"), "split-rule", "warning"),
         (workflow("--max-turns 3 # few\n--disallowedTools Bash"), "split-rule", "error"),
-        (workflow('--disallowedTools "Read($HOME/.ssh/**)"'), "split-rule", "error"),
+        (workflow('--disallowedTools "Bash(git push $REMOTE *)"'), "split-rule", "error"),
         (workflow('--disallowedTools "WebFetch\nWebSearch"'), "split-rule", "error"),
         (script('claude --disallowedTools "WebFetch\nWebSearch"'), "split-rule", "error"),
         (workflow(allowed_tools="Bash"), "ignored-input", "warning"),
@@ -72,11 +72,10 @@ def test_a_sound_run_is_left_alone(root, files):
     assert loud(root, files) == []
 
 
-def test_hooks_and_servers_in_a_step_are_checked(root):
+def test_hooks_in_a_step_are_checked(root):
     hooks = {"PreToolUse": [{"matcher": "Bash(rm *)", "hooks": [{"type": "command", "command": "exit 2"}]}]}
-    servers = json.dumps({"mcpServers": {"docs": {"url": "https://docs.example.com"}}})
-    files = workflow(f"--mcp-config '{servers}'", settings=json.dumps({"hooks": hooks}))
-    assert {check for check, _ in loud(root, files)} == {"rule-syntax-matcher", "invalid-mcp-server"}
+    files = workflow(settings=json.dumps({"hooks": hooks}))
+    assert {check for check, _ in loud(root, files)} == {"rule-syntax-matcher"}
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,8 @@ def test_claude_args_come_to_what_the_action_passes_on(case):
         {"package.json": json.dumps({"scripts": {"fix": f'claude -p "Fix it" {SKIP}'}})},
         {".gitlab-ci.yml": f"fix:\n  script:\n    - >\n      claude -p x\n      {SKIP}\n"},
         {
-            WORKFLOW: f'on: push\njobs:\n  a:\n    steps:\n      - run: |\n          claude -p "${{{{ inputs.x }}}} y" {SKIP}\n'
+            WORKFLOW: "on: push\njobs:\n  a:\n    steps:\n      - run: |\n"
+            f'          claude -p "${{{{ inputs.x }}}} y" {SKIP}\n'
         },
         {"action.yml": f"runs:\n  steps:\n    - run: claude {SKIP}\n"},
         workflow(f"--model ${{{{ inputs.model }}}}\n{SKIP}"),

@@ -1,7 +1,7 @@
 """Other spellings of what a deny or ask rule guards, which run unasked."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class Hole(NamedTuple):
 def holes(project: Project) -> dict[Grant, list[Hole]]:
     """By what lets them through. An allow for any command behind a runner has a finding of its own."""
     found: dict[Grant, list[Hole]] = {}
-    for grant, hole in (*_of_commands(project), *_of_paths(project)):
+    for grant, hole in (*_of_commands(project), *_within_contexts(project), *_of_paths(project)):
         found.setdefault(grant, []).append(hole)
     return found
 
@@ -43,9 +43,11 @@ def holes(project: Project) -> dict[Grant, list[Hole]]:
 @lru_cache(maxsize=1)
 def guarded_ways(project: Project) -> list[tuple[Rule, Way]]:
     """What the Bash guards are written against, each thing once, under a deny if one names it."""
-    guards = [
-        rule for rule in project.intended.rules if rule.is_guard and rule.tool == "Bash" and rule.content
-    ]
+    return _ways(project, project.intended.rules)
+
+
+def _ways(project: Project, rules: Iterable[Rule]) -> list[tuple[Rule, Way]]:
+    guards = [rule for rule in rules if rule.is_guard and rule.tool == "Bash" and rule.content]
     found: dict[Way, Rule] = {}
     alike: Counter[object] = Counter()
     for guard in sorted(guards, key=lambda rule: rule.kind != "deny"):
@@ -66,9 +68,9 @@ def _is_for_pipes(guard: Rule, way: Way) -> bool:
 def _of_commands(project: Project) -> Iterator[tuple[Grant, Hole]]:
     knowledge, ways = project.knowledge, guarded_ways(project)
     allows = [rule for rule in project.intended.rules if rule.kind == "allow"] if ways else []
-    skills = _skill_allows(project) if ways else []
+    elsewhere = _context_allows(project) if ways else []
     named: dict[str, list[Rule]] = {}  # the allows that need a search of their own, by program
-    for rule in (*allows, *skills):
+    for rule in (*allows, *elsewhere):
         if rule.tool == "Bash" and rule.content and not rule.is_whole_tool:
             own = knowledge.commands.name_of(rule.content.partition(" ")[0].removesuffix(":*"))
             for name in knowledge.commands.programs_in(rule.content) - {own, FRESH}:
@@ -76,7 +78,7 @@ def _of_commands(project: Project) -> Iterator[tuple[Grant, Hole]]:
     for guard, way in ways:
         direct = performing(knowledge, way.entries, wrapped=False, invents=False)
         found = [*witnesses(direct & allowed(project.intended))]
-        found += (one for rule in skills for one in witnesses(direct & _granted(project, rule)))
+        found += (one for rule in elsewhere for one in witnesses(direct & _granted(project, rule)))
         for call, grant in found:
             yield (
                 grant or "default",
@@ -90,7 +92,22 @@ def _of_commands(project: Project) -> Iterator[tuple[Grant, Hole]]:
                 yield rule, Hole(guard, way.operation, performing(knowledge, way.entries), call)
 
 
-def _skill_allows(project: Project) -> list[Rule]:
+def _within_contexts(project: Project) -> Iterator[tuple[Grant, Hole]]:
+    """A skill or a run may write both the guard and the allow."""
+    by_context: dict[Permissions, list[Rule]] = {}
+    for rule in project.rules:
+        by_context.setdefault(project.permissions_for(rule), []).append(rule)
+    by_context.pop(project.intended, None)
+    for rules in by_context.values():
+        for guard, way in _ways(project, rules):
+            direct = performing(project.knowledge, way.entries, wrapped=False, invents=False)
+            for rule in (rule for rule in rules if not rule.is_guard):
+                for call, _ in witnesses(direct & _granted(project, rule)):
+                    calls = performing(project.knowledge, way.entries, False)
+                    yield rule, Hole(guard, way.operation, calls, call)
+
+
+def _context_allows(project: Project) -> list[Rule]:
     """Those of skills, commands and runs."""
     return [
         rule
@@ -131,7 +148,7 @@ def _unchecked_allows(project: Project, permissions: Permissions, access: str) -
     programs = project.knowledge.file_forms[access]
     rules = (
         rule
-        for rule in (*permissions.rules, *_skill_allows(project))
+        for rule in (*permissions.rules, *_context_allows(project))
         if (rule.kind, rule.tool) == ("allow", "Bash")
     )
     firsts = (

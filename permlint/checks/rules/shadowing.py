@@ -35,7 +35,7 @@ def dead_allow(project: Project) -> Iterator[Finding]:
     So an allow cannot make an exception to a guard: narrow the guard instead. An allow that guards take only
     a part of is fine, since that is how exceptions are written.
     """
-    guards = [rule for rule in project.intended.rules if rule.is_guard]
+    guards = [rule for rule in (*project.intended.rules, *project.rules) if rule.is_guard]
     programs = {re.split("[ :*]", rule.content)[0] for rule in guards if rule.tool == "Bash" and rule.content}
     for rule in project.rules if guards else ():
         if rule.kind != "allow":

@@ -75,7 +75,7 @@ class ShellText:
         if node.type in ("simple_expansion", "expansion", "command_substitution"):
             unknown = value.replaced(UNKNOWN, lambda part: part.standing_for(UNKNOWN_WORDS))
             return list(unknown.pieces(r"\S+"))
-        return [value]
+        return [value.replaced(UNKNOWN_WORDS, _as_one_word) if node.type.endswith("string") else value]
 
     def _lookup(self, name: str | None) -> list[Placed] | None:
         words = self._variables.get(name or "")
@@ -172,6 +172,10 @@ def _after_redirects(command: Node) -> Iterator[Node]:
         for redirect in parent.children_by_field_name("redirect"):
             yield from redirect.children_by_field_name("destination")[1:]
             yield from redirect.children_by_field_name("argument")
+
+
+def _as_one_word(unknown: Placed) -> Placed:
+    return unknown.standing_for(UNKNOWN)
 
 
 def _unescaped(quoted: Placed) -> Placed:

@@ -11,9 +11,10 @@ from permlint.model.rule import Kind, Rule, parse_rule
 from permlint.sources.document import Document
 from permlint.sources.kinds import RUN_KINDS
 from permlint.sources.merge import merge
-from permlint.sources.values import replacing
+from permlint.sources.values import at, replacing
 lazy from permlint.model.hook_approval import Approval
 
+_ANSWERING_MODES = ("bypassPermissions", "auto", "plan")  # in the others, a headless run refuses a prompt
 _MCP_TOOLS = parse_rule("mcp__*", "ask")  # `--tools` does not take these away
 
 
@@ -52,7 +53,8 @@ class Start(NamedTuple):
             rules += self._rules("implied", "allow")
         elif flags := self.layer("flags"):
             rules += (rule for rule in flags.rules if rule.is_guard)
-        if self.get("headless") and not may_prompt:
+        mode = at(settings, ("permissions", "defaultMode"))
+        if self.get("headless") and not may_prompt and mode not in _ANSWERING_MODES:
             settings = replacing(settings, ("permissions", "denyInsteadOfPrompting"), True)
         return Permissions(rules, site, settings)
 
