@@ -13,7 +13,6 @@ lazy from rich import console, progress
 
 from permlint.commands.options import add_context_options, new_parser
 from permlint.errors import PermlintError
-from permlint.knowledge.base import builtin_knowledge
 from permlint.lint.setup import CONFIG, Setup, Setups
 from permlint.phrases import count, listed
 from permlint.report.json import dump
@@ -25,7 +24,7 @@ from permlint.sources.document import Document
 from permlint.sources.locate import shown_path
 from permlint.sources.target import TARGETS, load_target, require_loaded, root_of
 from permlint.suggest.apply import choose, rules_of, save
-from permlint.suggest.projects import Projects
+from permlint.suggest.projects import Projects, knowledge_for_all
 from permlint.suggest.proposal import Proposal
 from permlint.suggest.reader import Reader, merged, start_of
 from permlint.suggest.record import default_log
@@ -51,7 +50,7 @@ def main(argv: list[str]) -> int:
     projects = Projects(folder, _context(arguments), only=arguments.project is not None)
     config = Setups().config_of(projects.main.root)
     # What one repository calls harmless must not become a rule for all of them.
-    knowledge = builtin_knowledge() if is_general else Setup(config).applied_to(projects.main).knowledge
+    knowledge = knowledge_for_all() if is_general else Setup(config).applied_to(projects.main).knowledge
     log, transcripts = arguments.log or default_log(), arguments.transcripts
     if transcripts is None and arguments.log is None and not (os.path.exists(log) and os.path.getsize(log)):
         transcripts = default_folder()
@@ -152,6 +151,8 @@ def _conclude(arguments: argparse.Namespace, proposal: Proposal, reader: Reader,
         report["applied"] = _apply(arguments, proposal, policy if arguments.policy else None)
     elif is_text and proposal.choices:
         say("To add the rules, run this again with --apply user, project or local.")
+        if proposal.survey.replays and arguments.project is None:
+            say("With --project DIR, all the scripts of that project are judged too.")
     if not is_text:
         print(dump(report, 2))
 

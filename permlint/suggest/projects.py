@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from permlint.folders import is_within
+from permlint.knowledge.base import Knowledge, builtin_knowledge
+from permlint.knowledge.scripts.knowing import ProjectKnowledge
 from permlint.model.permissions import Permissions
 from permlint.sources.discover import project_at
 from permlint.sources.document import Document
 from permlint.sources.layout import home
 from permlint.sources.project import Project
+from permlint.sources.scripts.source import FiledScripts
 
 
 class Projects:
@@ -45,6 +48,19 @@ class Projects:
         if not os.path.isabs(cwd) or not os.path.isdir(cwd):
             return self.main
         return self.at(_root_above(os.path.normpath(cwd)))
+
+
+def knowledge_for_all() -> Knowledge:
+    """What holds in any project: a script is harmless only by a conventional name, such as `test`."""
+    return ProjectKnowledge(builtin_knowledge(), FiledScripts(_NoFiles()))
+
+
+class _NoFiles:
+    def read(self, path: str) -> None:
+        return None
+
+    def names(self, folder: str) -> list[str]:
+        return []
 
 
 def _root_above(cwd: str) -> str:

@@ -19,7 +19,7 @@ from permlint.suggest.projects import Projects
 from permlint.suggest.reader import Prompt
 
 _MOST_GROUPS = 4000
-_MOST_REPLAYED = 30_000  # different calls of the newest transcripts
+_MOST_REPLAYED = 10_000  # different calls of the newest transcripts
 _MOST_EXAMPLES = 12
 _LONGEST_TEXT = 300
 _PLAIN_MASK = "MaSkEd"  # while a call is judged: the mask itself would make a read-only command prompt

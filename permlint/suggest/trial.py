@@ -21,7 +21,7 @@ class Trial:
         self._listed: list[Rule] = []  # by the configs
         for project in projects:
             config = setups.config_of(project.root)
-            own = Setup(config).applied_to(project.with_documents([target]))
+            own = Setup(config).applied_to(project).with_documents([target])
             self._listed += config.lists if config else ()
             self._vettings[own] = Vetting(own, config, target.scope)
 

@@ -120,6 +120,11 @@ def test_project_scripts_are_judged_by_what_they_run(root):
     assert allowed(suggest()) == []  # a user's rule would count in projects with other scripts
 
 
+def test_a_conventional_script_suits_the_users_settings(root):
+    write_log(root, "mise run fmt && mise run lint")
+    assert allowed(suggest()) == ["Bash(mise run fmt *)", "Bash(mise run lint *)"]
+
+
 def test_nothing_contradicts_the_preset(root):
     lay_out(root, {".permlint.yaml": "permissions: {allow: ['Bash(node *)'], ask: ['Bash(cargo check *)']}"})
     write_log(root, *["cargo check", "node x.js"] * 3)
