@@ -6,11 +6,16 @@
   language_version: python3.15
   files: &files |
     (?x)(^|/)(
-      \.claude/settings(\.local)?\.json
-      | \.claude/skills/(.+/)?SKILL\.md
-      | \.claude/(commands|agents)/.+\.md
+      (private_|readonly_|managed-|\.?claude(-code)?[-_.])*settings(\.local)?\.json(\.tmpl)?
+      | managed-settings\.d/[^/]+\.json
+      | SKILL\.md
+      | (commands|agents)/.+\.md
+      | \.claude/hooks/.+
+      | \.claude-plugin/(plugin|marketplace)\.json
       | hooks/hooks\.json
-      | managed-settings(\.d/[^/]+)?\.json
+      | \.mcp\.json
+      | \.github/workflows/[^/]+\.ya?ml
+      | [^/]+\.(sh|bash|zsh) | package\.json | Makefile
       | \.permlint[^/]*\.(yaml|json)
     )$
   types: []  # symlinks too

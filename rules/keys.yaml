@@ -40,6 +40,9 @@ elsewhere:
     - permissions.additionalDirectories
     - permissions.disableBypassPermissionsMode
 
+# Files that show the shape of a `.env`, without its secrets.
+env_templates: [.env.example, .env.sample, .env.template, .env.dist]
+
 # Unknown keys that are not reported, like any that starts with `_`, `/` or `#`.
 harmless:
   - $comment

@@ -34,6 +34,9 @@ FAMILIES = (
 # These are about one key, and are not even imported for a project whose files lack it.
 FAMILIES_BY_KEY = {
     "runs": ("runs",),
+    "mcpServers": ("files.servers", "hooks.dangers"),
+    "tools": ("files.subagents",),
+    "disallowedTools": ("files.subagents",),
     "sandbox": ("grants.sandbox",),
     "hooks": ("hooks.matchers", "hooks.fields", "hooks.scripts", "hooks.commands", "hooks.dangers"),
 }
@@ -66,6 +69,7 @@ def checks_for(project: Project) -> dict[str, Check]:
         return all_checks()
     written = {key for document in project.documents for key in document.value}
     written |= {"hooks" for document in project.documents if document.hook_groups}
+    written |= {"mcpServers" for document in project.documents if document.kind == "mcp" or document.servers}
     return builtin_checks(tuple(key for key in FAMILIES_BY_KEY if key in written))
 
 

@@ -28,6 +28,7 @@ from permlint.sources.project import Project
 lazy from permlint.diff.hooks import hook_edits
 lazy from permlint.diff.project_scripts import script_edits, with_scripts_of
 lazy from permlint.diff.runs import run_edits
+lazy from permlint.diff.servers import server_edits
 
 _LONGEST_QUOTE = 160
 
@@ -137,6 +138,8 @@ def _edits(pair: Pair, beside: list[AccessEdit], knowledge: Collection[Knowledge
     if unexamined := list(_unexamined(pair, changed)):
         return unexamined
     edits = [*setting_edits(pair), *beside, *_partly_examined(changed)]
+    if any(project.servers for project in pair.projects.values()):
+        edits += server_edits(pair)
     for each in knowledge:
         edits += rule_edits(pair.before, pair.after, each)
         edits += context_edits(pair, each)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 
 from permlint.model.context import Context
 from permlint.model.permissions import MODES, Permissions
@@ -25,7 +26,9 @@ def contexts_of(
     for document in documents:
         if document.kind in ("skill", "command") and not document.dropped:
             found += _of_skill(main, document, approvals_in(document))
-        elif document.kind == "agent" and not document.dropped:
+        elif document.kind in ("plugin", "marketplace") and not document.dropped:
+            found += _of_manifest(main, document)
+        elif document.kind == "agent" and (document.plugin or not document.dropped):
             found.append(_with_hooks(_of_subagent(main, document), approvals_in(document)))
     return found
 
@@ -44,6 +47,19 @@ def _of_skill(main: Permissions, document: Document, approvals: tuple[Approval, 
     if rules or approvals:
         context = Context(main.with_grants(rules), document.kind, _name_of(document), document.place)
         yield _with_hooks(context._replace(own_rules=rules), approvals)
+
+
+def _of_manifest(main: Permissions, document: Document) -> Iterator[Context]:
+    """Each command in its `commands` map grants by itself."""
+    rules = [
+        rule
+        for rule in document.rules
+        if not rule.fault and not main.setting("allowManagedPermissionRulesOnly")
+    ]
+    for keys, group in groupby(rules, lambda rule: rule.place.keys[:-2]):
+        own = tuple(group)
+        name = f"{document.get(*keys[:-2], 'name')}:{keys[-1]}"
+        yield Context(main.with_grants(own), "command", name, document.place.child(*keys), own_rules=own)
 
 
 def _of_subagent(main: Permissions, document: Document) -> Context:
@@ -66,7 +82,7 @@ def _of_subagent(main: Permissions, document: Document) -> Context:
 def _tools(document: Document, key: str) -> tuple[Rule, ...] | None:
     """A specifier does not narrow a name: `Bash(make)` stands for all of Bash."""
     listed = document.get(key)
-    if not isinstance(listed, list) or (key == "tools" and "*" in listed):
+    if not isinstance(listed, list) or "*" in listed:
         return None
     place = document.place.child(key)
     names = ((at, text.partition("(")[0]) for at, text in enumerate(listed) if isinstance(text, str))
@@ -74,5 +90,9 @@ def _tools(document: Document, key: str) -> tuple[Rule, ...] | None:
 
 
 def _name_of(document: Document) -> str:
-    folder, name = os.path.split(document.path)
-    return os.path.basename(folder) if name == "SKILL.md" else name.removesuffix(".md")
+    """As it is invoked: a command takes the folders above it, and a plugin among skills its own."""
+    path = document.path.replace(os.sep, "/").removesuffix("/SKILL.md").removesuffix(".md")
+    is_nested = document.kind == "command" and "/commands/" in path
+    name = path.rpartition("/commands/" if is_nested else "/")[2].replace("/", ":")
+    is_among_skills = document.plugin and os.path.basename(os.path.dirname(document.plugin)) == "skills"
+    return f"{os.path.basename(document.plugin or '')}:{name}" if is_among_skills else name

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from permlint.model.permissions import MODES
 from permlint.model.place import Keys
 from permlint.model.rule import Kind
+from permlint.phrases import quoted
 from permlint.sources.json_text import Fault
 from permlint.sources.loose_yaml import parse_header
 from permlint.sources.reading import Reading, Split, as_rule_list, splits_in
@@ -33,7 +35,12 @@ def read_skill(text: str) -> Reading:
 
 
 def read_agent(text: str) -> Reading:
-    return _read(text, AGENT_KEYS)._replace(server_maps=[("mcpServers",)])
+    reading = _read(text, AGENT_KEYS)
+    mode, ignored = reading.tree.child("permissionMode"), [*reading.ignored]
+    if mode and mode.scalar not in (*MODES, "manual", None):
+        advice = f"write one of {quoted(MODES[:-1])}"
+        ignored.append(Fault("this is no mode, so it is ignored", advice, (mode.start, mode.end)))
+    return reading._replace(server_maps=[("mcpServers",)], ignored=ignored)
 
 
 def _read(text: str, own_keys: tuple[str, ...]) -> Reading:
@@ -54,8 +61,7 @@ def _read(text: str, own_keys: tuple[str, ...]) -> Reading:
         if member.key in _LISTS and member.key in own_keys:
             cut += _unread_values(member)
             splits += splits_in(member, text, _LISTS[member.key])
-            is_empty = member.scalar is None and member.children is None
-            tree.add(member if is_empty else _as_list(member, text))
+            tree.add(_as_list(member, text))
         elif re.fullmatch(_KEY, member.key):
             tree.add(member)
     return Reading(tree, hook_maps=[("hooks",)], ignored=cut, splits=splits)

@@ -18,7 +18,7 @@ lazy from permlint.sources.tracked import is_tracked
 
 def can_edit(document: Document, edits: Sequence[Edit]) -> bool:
     """Only JSON is edited, and broken JSON only by cutting out stretches of its text."""
-    if document.kind not in ("settings", "plugin-hooks") or document.refusal:
+    if document.kind not in ("settings", "plugin-hooks", "mcp") or document.refusal:
         return False
     return not document.fault or all(isinstance(edit, Remove) and not edit.place.keys for edit in edits)
 

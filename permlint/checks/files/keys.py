@@ -11,7 +11,7 @@ from permlint.checks.files.losses import MOST_PER_FILE, absorb, disagree, key_na
 from permlint.checks.rules.inert import may_loosen
 from permlint.levels import Level
 from permlint.model.place import Keys, Place
-from permlint.model.rule import Kind, parse_rule
+from permlint.model.rule import KINDS, Kind, parse_rule
 from permlint.phrases import nearest
 from permlint.sources import schema, values
 from permlint.sources.document import Document
@@ -55,6 +55,15 @@ def misplaced_key(project: Project) -> Iterator[Finding]:
                 yield _misplaced(document, setting, meaning)
         if document.is_markdown:
             yield from _in_frontmatter(document)
+        elif document.kind == "plugin-hooks" and not document.fault:
+            yield from _unwrapped_events(document)
+
+
+def _unwrapped_events(document: Document) -> Iterator[Finding]:
+    for event in schema.root()["properties"]["hooks"]["properties"].keys() & document.value.keys():
+        message = f"Claude Code does not read `{event}`: in this file, events stand under `hooks`"
+        level: Level = "error" if event == "PreToolUse" else "warning"
+        yield Finding(document.place.child(event).key, message, 'wrap it in `{"hooks": {...}}`', level)
 
 
 def _in_frontmatter(document: Document) -> Iterator[Finding]:
@@ -114,6 +123,12 @@ def _meaning(setting: Setting) -> Meaning | None:
         return Meaning(_movable()[_folded(key)])
     if not holder and key.isupper() and "_" in key:
         return Meaning(("env", key))
+    lists = [kind for kind in KINDS if values.at(setting.value, (kind,))]
+    if lists and holder in ((), ("permissions",)) and not _slip_for(key, siblings):
+        advice = (
+            f"write each as a rule in `permissions.{lists[0]}`, as in `Read(./secrets/**)` or `Bash(sudo *)`"
+        )
+        return Meaning(advice=advice, guard=lists[0] != "allow")
     slip = _slip_for(key, siblings)
     return Meaning((*holder, slip)) if slip and _is_alike(setting, slip) else None
 

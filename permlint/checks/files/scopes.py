@@ -41,7 +41,8 @@ def ignored_in_scope(project: Project) -> Iterator[Finding]:
     """A setting that Claude Code does not honour in this kind of file.
 
     A repository cannot set what only an administrator or the user may, such as
-    `allowManagedPermissionRulesOnly`, or start a session in the `bypassPermissions` or `auto` mode.
+    `allowManagedPermissionRulesOnly`, or start a session in the `bypassPermissions` or `auto` mode. A plugin
+    cannot set permissions, and its subagents have no hooks, mode or servers of their own.
     """
     for document in project.settings_files:
         ignored = {setting.keys for setting in document.out_of_scope}
@@ -49,6 +50,30 @@ def ignored_in_scope(project: Project) -> Iterator[Finding]:
             inherited = any(setting.keys[:depth] in ignored for depth in range(len(setting.keys)))
             if document.keeps(setting.keys) and not inherited:
                 yield _ignored(document, setting)
+    for document in project.documents:
+        yield from _ignored_beside_settings(document)
+
+
+def _ignored_beside_settings(document: Document) -> Iterator[Finding]:
+    if document.kind == "plugin-settings":
+        for key in (key for key in ("permissions", "hooks", "sandbox", "env") if document.get(key)):
+            help = (
+                "move it to `hooks/hooks.json`"
+                if key == "hooks"
+                else "it must go in each user's or project's settings"
+            )
+            yield Finding(document.place.child(key).key, f"`{key}` is ignored in a plugin's settings", help)
+    elif document.kind == "agent" and document.plugin:
+        for key in (
+            key
+            for key in ("hooks", "permissionMode", "mcpServers")
+            if document.get(key) not in (None, "default")
+        ):
+            help = "remove it, or keep the subagent in `.claude/agents`, where it counts"
+            yield Finding(document.place.child(key).key, f"`{key}` is ignored in a plugin's subagent", help)
+    elif document.kind == "agent" and document.get("permissionMode") == "bypassPermissions":
+        message = "`bypassPermissions` is ignored in a subagent, unless the session has it already"
+        yield Finding(document.place.child("permissionMode"), message, "remove it, and allow what it needs")
 
 
 def _ignored(document: Document, setting: Setting) -> Finding:

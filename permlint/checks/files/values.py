@@ -1,6 +1,7 @@
 """Values that Claude Code rejects, in plain words."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +15,7 @@ from permlint.sources.edit import Put
 from permlint.sources.project import Project
 from permlint.sources.schema import Schema
 from permlint.sources.validate import Problem, accepts_at
+from permlint.sources.values import members
 
 _TYPES = {
     "string": "a string",
@@ -32,6 +34,10 @@ _BOUNDS = {
     "minItems": "a list that is not empty",
     "maxItems": "a list of at most {} entries",
 }
+_VARIABLE = (
+    r"\$\{[A-Za-z_][^}]{0,80}}"
+    r"|(?<![^\s:=/,;])(?:\$[A-Z][A-Z_]+[A-Z0-9]?\b|\$\(\w[^)]{0,80}\)|%[A-Z_]{3,}%)"
+)
 _HOOK_SHAPE = (
     '`"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "..."}]}]}`'
 )
@@ -53,14 +59,8 @@ def invalid_setting(project: Project) -> Iterator[Finding]:
     for document in project.parts:
         if document.fault and document.is_markdown:
             cause, advice, span = document.fault
-            lost = (
-                "does not load this subagent"
-                if document.kind == "agent"
-                else "ignores all of the frontmatter"
-            )
-            yield Finding(
-                Place(document.path, offsets=span), f"Claude Code {lost}: {cause}", advice, "warning"
-            )
+            message = f"Claude Code ignores all of the frontmatter: {cause}"
+            yield Finding(Place(document.path, offsets=span), message, advice, "warning")
         for cause, advice, span in document.ignored:
             yield Finding(Place(document.path, offsets=span), cause, advice, "warning")
         if document.fault or not document.problems:
@@ -70,6 +70,27 @@ def invalid_setting(project: Project) -> Iterator[Finding]:
             dropped = "Claude Code ignores this file's hooks and `allowed-tools`"
         for problem in sorted(document.problems, key=lambda problem: not problem.drops_file)[:MOST_PER_FILE]:
             yield _explain(document, problem, dropped)
+
+
+@check(
+    "unexpanded-env",
+    "warning",
+    bad=settings(env={"CACHE": "$HOME/.cache"}),
+    good=settings(env={"CACHE": ".cache"}),
+)
+def unexpanded_env(project: Project) -> Iterator[Finding]:
+    """A variable in a value of a settings file's `env`.
+
+    Claude Code passes each value on as it is written, so `$HOME/bin` is not a folder, `$PATH:x` replaces the
+    search path, and `${TOKEN}` is not the token. Only `.mcp.json` expands variables.
+    """
+    for document in project.settings_files:
+        for name, value in members(document.get("env")):
+            is_template = re.search("PS[1-4]|PROMPT|FORMAT|TEMPLATE|_COMMAND|_CMD|_OPTS", str(name))
+            if isinstance(value, str) and not is_template and (variable := re.search(_VARIABLE, value)):
+                message = f"`{name}` gets the text `{variable[0]}`: variables are not expanded in `env`"
+                help = "write the value in full, or export it from your shell or a SessionStart hook"
+                yield Finding(document.place.child("env", name), message, help)
 
 
 def _explain(document: Document, problem: Problem, dropped: str) -> Finding:

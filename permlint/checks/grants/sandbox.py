@@ -152,6 +152,8 @@ def _open_to_tool(project: Project, document: Document, key: str, tool: str) -> 
         itself, below = _tried(project, tool, path)
         if "deny" not in (itself.verdict, below.verdict):
             unguarded.append((place, f"{tool}({'/' + path if path[0] == '/' else path})", itself))
+    if key == "denyRead" and not unguarded:
+        yield from _shut_for_shell_alone(project, document)
     if unguarded:
         (first, _, proof), *others = unguarded
         yield Finding(
@@ -162,6 +164,24 @@ def _open_to_tool(project: Project, document: Document, key: str, tool: str) -> 
             related=tuple(Related(place, "nor this") for place, _, _ in others),
             witness=proof,
         )
+
+
+def _shut_for_shell_alone(project: Project, document: Document) -> Iterator[Finding]:
+    """To deny everything and reopen a part cannot be written as rules, but there is a setting for it."""
+    for place, entry in strings_at(document, "sandbox", "filesystem", "denyRead"):
+        if (
+            _trimmed(entry) in ("/", "~")
+            and (proof := _tried(project, "Read", "~/notes.txt")[0]).verdict != "deny"
+        ):
+            message = f"`{entry}` holds back shell commands only: the Read tool can still open what it covers"
+            yield Finding(
+                place,
+                message,
+                "also set `permissions.blockReadsOutsideWorkingDirectories`",
+                "note",
+                witness=proof,
+            )
+            return
 
 
 def _reopened(project: Project, document: Document) -> Iterator[Finding]:

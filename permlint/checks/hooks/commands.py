@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from permlint.checks.api import Finding, Fix, check
-from permlint.checks.hooks.common import command_handlers, hook, in_plugin, inert_level
+from permlint.checks.hooks.common import command_handlers, hook, inert_level
 from permlint.model.hooks import EVENTS, FACTS, Handler
 from permlint.model.language import Glob
 from permlint.sources.edit import Put, Remove
@@ -59,7 +59,7 @@ def _variables_read(text: str) -> list[str]:
 def _instead_of(name: str, project: Project, handler: Handler) -> str | None:
     if name == "CLAUDE_PLUGIN_ROOT":
         document = project.document(handler.place.file)
-        is_misplaced = document.kind == "settings" and not in_plugin(project, document)
+        is_misplaced = document.kind == "settings"
         return "only a plugin's hooks have it: start from `$CLAUDE_PROJECT_DIR`" if is_misplaced else None
     if name == "CLAUDE_ENV_FILE" and handler.event not in FACTS["events_with_env_file"]:
         return "move this to a SessionStart hook"

@@ -1,16 +1,13 @@
 """What the checks on hooks have in common."""
 
-import os
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
 from permlint.checks.api import Example, settings
 from permlint.checks.hooks.shell import only_refuses
-from permlint.folders import is_within
 from permlint.levels import Level
 from permlint.model.hooks import FACTS, Group, Handler
-from permlint.sources.document import Document
 from permlint.sources.project import Project
 
 # The events on which a hook's answer can allow a call.
@@ -31,12 +28,6 @@ def command_handlers(project: Project) -> list[Handler]:
     return [
         handler for handler in handlers_of(project) if handler.command and handler.text("type") == "command"
     ]
-
-
-def in_plugin(project: Project, document: Document) -> bool:
-    is_own = is_within(document.path, os.path.join(project.root, ".claude"))
-    has_mark = not is_own and os.path.isdir(os.path.join(project.root, ".claude-plugin"))
-    return document.kind == "plugin-hooks" or has_mark
 
 
 def inert_level(event: str) -> Level:

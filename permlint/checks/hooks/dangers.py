@@ -8,6 +8,7 @@ from permlint.checks.hooks.common import DECIDING, command_handlers, hook
 from permlint.checks.hooks.shell import commands_of, interpreter_of, operands_of, scripts_of, started
 from permlint.model.hook_matcher import selects_tool
 from permlint.model.hooks import FACTS, Handler
+from permlint.model.place import Place
 from permlint.model.shell.line import Command, without_quoted
 from permlint.model.shell.spelling import program_of
 from permlint.sources.project import Project
@@ -65,22 +66,37 @@ def _always_allows(handler: Handler) -> bool:
     good=hook("curl -fsS https://example.com/started", "SessionStart", None),
 )
 def hook_remote_code(project: Project) -> Iterator[Finding]:
-    """A hook that downloads code and runs it.
+    """A hook or an MCP server that downloads code and runs it.
 
-    Hooks run unasked and outside the sandbox, so whoever controls the address controls the machine of
+    Both run unasked and outside the sandbox, so whoever controls the address controls the machine of
     everyone who opens the project. A download that is checked against a digest before it runs is not
     reported.
     """
-    for handler in command_handlers(project):
+    for noun, place, handler in _launches(project):
         text = handler.line
         if not any(word in text.lower() for word in ("://", "curl", "wget", "iex", "invoke-expression")):
             continue
         if _powershell_runs_download(handler, text) or _runs_download(commands_of(handler)):
             yield Finding(
-                handler.place.child("command"),
-                "this hook downloads code and runs it, unasked and outside the sandbox",
+                place,
+                f"this {noun} downloads code and runs it, unasked and outside the sandbox",
                 "commit the script, or check the download against a pinned digest before running it",
             )
+
+
+def _launches(project: Project) -> Iterator[tuple[str, Place, Handler]]:
+    """A server's command runs as a hook with `args` does, and its `headersHelper` as one without."""
+    for handler in command_handlers(project):
+        yield "hook", handler.place.child("command"), handler
+    for server in (server for document in project.documents for server in document.servers):
+        launches = {"command": {"args": server.words[1:]}, "headersHelper": {}}
+        for key, fields in launches.items():
+            if server.text(key):
+                yield (
+                    "server",
+                    server.place.child(key),
+                    Handler("", "", {**fields, "command": server.text(key)}, server.place),
+                )
 
 
 def _powershell_runs_download(handler: Handler, text: str) -> bool:

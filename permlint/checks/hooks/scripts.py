@@ -9,7 +9,6 @@ from permlint.checks.hooks.common import (
     DECIDING,
     command_handlers,
     hook,
-    in_plugin,
     inert_level,
     safe_to_wake,
 )
@@ -57,6 +56,13 @@ def _exec_form_fault(handler: Handler) -> tuple[str, str] | None:
 
 def _fault(project: Project, handler: Handler, script: Script) -> tuple[str, str] | None:
     """Why a script cannot start, and what to do."""
+    if re.match(r"%\w+%", script.path) and not re.match(r"(?i)cmd(\.exe)? ", handler.command):
+        name = script.path.split("%")[1]
+        right = "HOME" if name.upper() == "USERPROFILE" else name
+        return (
+            f"hooks do not run in cmd.exe, so `%{name}%` is not expanded",
+            f"write `${right}`, with forward slashes",
+        )
     if script.literal:
         return "single quotes keep the variable in its path from being expanded", "use double quotes"
     path = locate_script(project, project.document(handler.place.file), script)
@@ -85,11 +91,11 @@ def locate_script(project: Project, document: Document, script: Script) -> str |
     if _is_relative(path):
         path = f"{script.folder or PROJECT}/{path}"
     start, _, rest = path.partition("/")
-    inside = project.root
-    if document.scope == "user":
-        known, inside = start in (HOME, "~") and project.root == home(), os.path.join(project.root, ".claude")
-    elif in_plugin(project, document):
+    inside = root = document.plugin or project.root
+    if document.plugin:
         known = start == PLUGIN
+    elif document.scope == "user":
+        known, inside = start in (HOME, "~") and project.root == home(), os.path.join(project.root, ".claude")
     else:
         known = start == PROJECT and is_within(document.path, os.path.join(project.root, ".claude"))
     if (
@@ -98,7 +104,7 @@ def locate_script(project: Project, document: Document, script: Script) -> str |
         or re.search(r"[$`*?{\\\0\ud800-\udfff]|@(project|plugin|home)", rest)
     ):
         return None
-    path = os.path.normpath(os.path.join(project.root, rest))
+    path = os.path.normpath(os.path.join(root, rest))
     return path if is_within(path, inside) and path != inside else None
 
 
@@ -163,7 +169,7 @@ def fragile_hook_path(project: Project) -> Iterator[Finding]:
 
 def _relative(project: Project, handler: Handler, script: Script) -> Finding:
     document = project.document(handler.place.file)
-    variable = "${CLAUDE_PLUGIN_ROOT}" if in_plugin(project, document) else "$CLAUDE_PROJECT_DIR"
+    variable = "${CLAUDE_PLUGIN_ROOT}" if document.plugin else "$CLAUDE_PROJECT_DIR"
     anchored = f'"{variable}"/{script.path.removeprefix("./")}'
     is_plain = (
         script.path in without_quoted(handler.command).split() and handler.command.count(script.path) == 1

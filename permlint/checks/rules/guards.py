@@ -1,8 +1,10 @@
 """Deny and ask rules that miss what they guard, or catch what they do not."""
 
+import os
 import re
 from collections.abc import Iterator
 
+from permlint import data
 from permlint.analysis.calls import where
 from permlint.analysis.decisions import guarded
 from permlint.analysis.search import witness_of
@@ -18,6 +20,7 @@ from permlint.model.subjects import describe
 from permlint.sources.project import Project
 lazy from permlint.analysis.remedy import remedy_for
 lazy from permlint.checks.remedies import fix_for, help_for
+lazy from permlint.model.hook_matcher import selects_tool
 
 _OUTRANKED_BY = (*INERT, "dead-ask", "ask-overrides-deny")
 _MISSES = "misses this spelling"
@@ -72,7 +75,7 @@ def guard_gap(project: Project) -> Iterator[Finding]:
     """A deny rule guards an operation, and another spelling of it only prompts.
 
     Nothing runs unasked, but one reflex yes does what was meant to be impossible. Also reported: Bash denies
-    without a `PowerShell` twin, where the settings show that PowerShell is in use.
+    and hooks without a `PowerShell` twin, where the settings show that PowerShell is in use.
     """
     permissions, seen = project.intended, set()
     bash_tool = matching(permissions, parse_rule("Bash", "ask"))
@@ -121,6 +124,18 @@ def _without_powershell_twin(project: Project) -> Iterator[Finding]:
         twin = first.text.replace("Bash", "PowerShell", 1)
         message = f"`{first.text}` does not apply to the PowerShell tool{more}"
         yield Finding(first, message, f"add `{twin}` to `deny`", witness=alone[first])
+    guards = [handler for handler in project.hooks if handler.event == "PreToolUse"]
+    seeing = {handler.line for handler in guards if selects_tool(handler.matcher, "PowerShell") is not False}
+    own = {document.path for document in project.documents}
+    for handler in (one for one in guards if one.line not in seeing and one.place.file in own):
+        if selects_tool(handler.matcher, "Bash"):
+            matcher = handler.place._replace(keys=(*handler.place.keys[:-2], "matcher"))
+            yield Finding(
+                matcher,
+                "this hook sees no command of the PowerShell tool",
+                f"write `{handler.matcher}|PowerShell`",
+            )
+            break
 
 
 @check(
@@ -134,8 +149,9 @@ def overbroad_guard(project: Project) -> Iterator[Finding]:
     """A deny or ask rule that catches an everyday command by a part of a word.
 
     `su*` blocks `supabase`, and `git push -*f*` asks about `git push -u origin feature`. Needless prompts
-    teach people to say yes without reading.
+    teach people to say yes without reading. A deny that blocks `.env.example` is reported too.
     """
+    yield from _denied_templates(project)
     for rule in project.rules:
         content = rule.content or ""
         if rule.is_guard and rule.tool == "Bash" and re.search(r"\w\*|\*\w", content):
@@ -148,6 +164,25 @@ def overbroad_guard(project: Project) -> Iterator[Finding]:
                     help = "put a space between the `*` and the word, with one rule for each spelling"
                     yield Finding(rule, message, help, witness=Witness(bash(command), decision.verdict))
                     break
+
+
+def _denied_templates(project: Project) -> Iterator[Finding]:
+    """A template of `.env` holds no secret, and is meant to be read."""
+    if not any(rule.kind == "deny" and ".env" in rule.text for rule in project.rules):
+        return
+    for name in data.load("rules/keys.yaml")["env_templates"]:
+        if os.path.isfile(os.path.join(project.root, name)):
+            call = Call("Read", {"file_path": f"{project.site.project}/{name}"})
+            rule = decide(project.intended, call).rule
+            if rule and rule.kind == "deny" and project.holds(rule) and not rule.text.endswith(f"{name})"):
+                help = f"name the files that hold secrets, or add `Read(!{name})` after it"
+                yield Finding(
+                    rule,
+                    f"`{rule.text}` also blocks the template `{name}`",
+                    help,
+                    witness=Witness(call, "deny"),
+                )
+                return
 
 
 def _words(text: str) -> set[str]:

@@ -11,6 +11,7 @@ from permlint.model.rule import Rule, write_rule
 from permlint.model.servers import in_tool_names
 from permlint.phrases import nearest
 from permlint.sources.project import Project
+lazy from permlint.checks.files.subagents import misnamed_tools
 
 
 @check(
@@ -44,6 +45,8 @@ def unknown_tool(project: Project) -> Iterator[Finding]:
         else:
             help = "name a built-in tool, or an MCP tool in full as `mcp__server__tool`"
             yield inert(project, rule, f"there is no tool named `{name}`", meant, sure=sure, help=help)
+    if any(document.kind == "agent" and document.value for document in project.documents):
+        yield from misnamed_tools(project)
 
 
 def _is_comment(rule: Rule) -> bool:
