@@ -14,7 +14,7 @@ from permlint.server.buffers import Buffers
 from permlint.sources import layout
 from permlint.sources.discover import find_targets
 from permlint.sources.document import Document
-from permlint.sources.kinds import signs_of
+from permlint.sources.elsewhere import Search, targets_of
 from permlint.sources.walk import targets_in
 
 _OWN_KINDS = ("settings", "plugin", "marketplace", "plugin-hooks", "unread")  # each makes its folder a root
@@ -33,7 +33,8 @@ def by_root(paths: Iterable[str]) -> dict[str, list[str]]:
     """An editor sends every JSON, YAML and Markdown file. Those outside any project are left out."""
     roots: dict[str, list[str]] = {}
     for path in paths:
-        if root := _root_of(path) or (os.path.dirname(path) if signs_of(path) else None):
+        folder, name = os.path.split(path)
+        if root := _root_of(path) or (folder if Search(path).candidates([name]) else None):
             roots.setdefault(root, []).append(path)
     return roots
 
@@ -83,13 +84,13 @@ def _holds_project(folder: str, names: Sequence[str]) -> bool:
 def _paths(root: str, opened: Sequence[str]) -> list[str]:
     """What to name to the lint, so that it finds the project's files without a search of its tree."""
     names = _names(root)
-    near = [*opened, *(os.path.join(root, name) for name in names)]
-    paths = [path for path in dict.fromkeys(near) if signs_of(path) and os.path.isfile(path)]
+    declared = Setups().declared
+    paths = [path for path in opened if targets_of(path, Search(path, None, declared(os.path.dirname(path))))]
     targets = find_targets([root], None, lambda _: True) if root == layout.user_folder() else []
-    for target in targets or targets_in(root, names, Setups().declared):
+    for target in targets or targets_in(root, names, declared):
         is_whole = target.files and os.path.isdir(target.name) and layout.folder_target(target.name, None)
         paths += [target.name] if is_whole else (source.path for source in target.files)
-    return paths
+    return list(dict.fromkeys(paths))
 
 
 def _names(folder: str) -> list[str]:

@@ -51,23 +51,37 @@ def test_diagnostics_come_unasked_also_for_a_file_that_was_never_saved(editor):
 
 SKILL = "---\nname: a\nallowed-tools: Bash(node *)\n---\n"
 SERVERS = {"mcpServers": {"a": {"command": "x", "env": {"GITHUB_TOKEN": "ghp_" + "a1B2" * 9}}}}
+WORKFLOW = """on: push
+jobs:
+  a:
+    steps:
+      - uses: anthropics/claude-code-action@v1
+        with:
+          claude_args: --allowedTools "Bash(node *)"
+"""
 KINDS = {
     ".claude/skills/a/SKILL.md": SKILL,
     ".mcp.json": SERVERS,
     "plugin/.claude-plugin/plugin.json": {"name": "a", **SERVERS},
     "plugin/hooks/hooks.json": {"hooks": {"PreTooluse": []}},
+    ".github/workflows/claude.yml": WORKFLOW,
+    "tools/review.sh": "claude -p hi --allowedTools 'Bash(node *)'\n",
+    "dotfiles/claude/settings.json": rules(allow=["Bash(node *)"]),
+    "config/team.json": rules(allow=["Bash(ruby *)"]),
+    "collection/skills/b/SKILL.md": SKILL,
     "org/managed-settings.json": rules(deny=["Write(.env)"]),
 }
 
 
 def test_each_kind_of_file_gets_the_findings_of_the_command_line(root, editor):
+    lay_out(root, {CONFIG: "version: 1\nfiles: [{path: config/team.json}]\n"})
     expected = lint(root, KINDS)
     lay_out(root, dict.fromkeys(KINDS, "{}"))
     for name, content in KINDS.items():
         editor.type(name, content)
         checks = sorted(found["check"] for found in expected if found["path"] == name)
         assert checks, name
-        assert sorted(editor.codes(name)) == checks
+        assert sorted(editor.codes(name)) == checks, name
 
 
 def test_other_files_are_left_alone_but_count_as_neighbours(root, editor):
