@@ -89,7 +89,8 @@ def _paths(root: str, opened: Sequence[str]) -> list[str]:
     targets = find_targets([root], None, lambda _: True) if root == layout.user_folder() else []
     for target in targets or targets_in(root, names, declared):
         is_whole = target.files and os.path.isdir(target.name) and layout.folder_target(target.name, None)
-        paths += [target.name] if is_whole else (source.path for source in target.files)
+        files = (source.path for source in target.files)
+        paths += (target.name if is_whole and is_within(file, target.name) else file for file in files)
     return list(dict.fromkeys(paths))
 
 
