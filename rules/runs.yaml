@@ -63,7 +63,7 @@ public_events: [issues, issue_comment, discussion, discussion_comment, pull_requ
 # Unless they are limited to these types, which take some access to the repository.
 member_types: [labeled, unlabeled, assigned, unassigned, milestoned, review_requested]
 # A condition that mentions one of these is taken to keep strangers out.
-gates: '(?i)author_association|actor|\.login|head\.repo|head_repository|pull_requests|\blabels?\b|workflow_run\.event|(needs|steps)\.[\w.-]*(auth|perm|allow|member|trust|access|collab|approv|gate|team)'
+gates: '(?i)author_association|actor|\.login|head\.repo|head_repository|pull_requests|\blabels?\b|workflow_run\.event|(needs|steps)\.[\w.-]{0,80}(auth|perm|allow|member|trust|access|collab|approv|gate|team)'
 # A checkout with one of these holds a stranger's code.
 foreign_checkouts: 'head[._]sha|refs/pull/|merge_commit_sha|head\.repo\.|head_repository\.'
 # What a stranger's text must not be able to bring about.

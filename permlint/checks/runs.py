@@ -74,6 +74,7 @@ def untrusted_trigger(project: Project) -> Iterator[Finding]:
     for start in _starts(project):
         starters, is_fed = start.get("starters"), bool(start.get("foreignCode"))
         context = contexts.get(start.place, project.intended_contexts[0])
+        context = _with_skill(project, context, start.get("skill") or "")
         if not (starters or is_fed) or not (harm := _harm(project, context, is_fed)):
             continue
         deed, command, rule = harm
@@ -91,6 +92,17 @@ def untrusted_trigger(project: Project) -> Iterator[Finding]:
             related=(Related(cause, "this lets it run"),) if cause else (),
             witness=runs_unasked(command),
         )
+
+
+def _with_skill(project: Project, context: Context, name: str) -> Context:
+    """A skill or command that the prompt calls adds its own rules."""
+    called = (
+        one
+        for one in project.intended_contexts
+        if one.kind in ("skill", "command") and one.name == name.rpartition(":")[2]
+    )
+    rules = [rule for one in called for rule in one.own_rules or ()]
+    return context._replace(permissions=context.permissions.with_grants(rules)) if rules else context
 
 
 def _harm(project: Project, context: Context, is_fed: bool) -> _Harm | None:

@@ -147,6 +147,8 @@ def _edits(pair: Pair, beside: list[AccessEdit], knowledge: Collection[Knowledge
             edits += run_edits(pair, each)
     edits = list(_worst_of_each(edits))
     for base, head in changed:
+        if base and base.kind in RUN_KINDS:
+            continue  # the file may be there still, without a run
         if base and not base.dropped and (head is None or head.dropped):
             edits = _with_file_lost(edits, base, head)
         elif base and head and base.dropped and not head.dropped:

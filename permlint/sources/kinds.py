@@ -55,8 +55,8 @@ def _may_start_claude(content: bytes) -> bool:
 
 
 _STARTS_CLAUDE = (
-    rb"""(?<![\w.-])claude(?:-code(?:@|\s+-)|[\s"'`)};]|$)|(?i:anthropics/claude-code-(?:base-)?action)"""
-    rb"|--dangerously-skip-permissions"
+    rb"""(?<![\w.-])claude(?:-code(?:@|\s+-)|[\s"'`)};]|$)|(?i:/claude-code-(?:base-)?action)"""
+    rb"|claude[_-]args|--dangerously-skip-permissions|--(?:dis)?allowedTools"
 )
 _YAML = (".yml", ".yaml")
 _CI_FILES = (

@@ -72,10 +72,11 @@ def test_a_sound_run_is_left_alone(root, files):
     assert loud(root, files) == []
 
 
-def test_hooks_in_a_step_are_checked(root):
+def test_hooks_and_servers_in_a_step_are_checked(root):
     hooks = {"PreToolUse": [{"matcher": "Bash(rm *)", "hooks": [{"type": "command", "command": "exit 2"}]}]}
-    files = workflow(settings=json.dumps({"hooks": hooks}))
-    assert {check for check, _ in loud(root, files)} == {"rule-syntax-matcher"}
+    servers = json.dumps({"mcpServers": {"docs": {"url": "https://docs.example.com"}}})
+    files = workflow(f"--mcp-config '{servers}'", settings=json.dumps({"hooks": hooks}))
+    assert {check for check, _ in loud(root, files)} == {"rule-syntax-matcher", "invalid-mcp-server"}
 
 
 @pytest.mark.parametrize(
@@ -112,6 +113,9 @@ def test_a_policy_holds_in_every_run(root):
         workflow('--allowedTools "Bash(npm test)"', prompt=None, **OPEN),
         workflow(CODE, job="if: github.actor != 'claude[bot]'", **OPEN),
         workflow(CODE, allowed_bots="*"),
+        workflow(CODE, github_token="x", allowed_non_write_users="${{ github.event.issue.user.login }}"),
+        workflow(prompt="/label 1", **OPEN)
+        | {".claude/commands/label.md": "---\nallowed-tools: Bash(gh:*)\n---\n"},
         workflow(CODE, uses="claude-code-base-action@main"),
         workflow('--allowedTools "Bash(npm test)"', on="pull_request_target", before=HEAD),
         {WORKFLOW: f"on: issues\njobs:\n  a:\n    steps:\n      - run: claude -p x {CODE}\n"},

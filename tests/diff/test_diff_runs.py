@@ -28,6 +28,7 @@ def skill(name, tools):
         (workflow(), workflow(plugins="a@b"), "added `a@b` to `enabledPlugins`"),
         (workflow(), workflow("--add-dir /srv"), "added `/srv`"),
         (workflow(), workflow(settings='{"env": {"ANTHROPIC_BASE_URL": "https://a.example"}}'), "set `ANTH"),
+        (workflow(), workflow("""--mcp-config '{"mcpServers": {"a": {"command": "b"}}}'"""), "added the MCP"),
         (workflow("--tools Read"), workflow(), "gave more tools"),
         (script(f"claude -p x {DENY}"), script("claude -p x"), "removed the deny rule"),
         (script("claude -p x"), script("claude -p x --permission-mode acceptEdits"), "changed the mode"),

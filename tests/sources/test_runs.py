@@ -133,12 +133,22 @@ def test_a_file_that_does_not_name_claude_is_passed_over(name):
         workflow("--permission-mode ${{ vars.MODE }}"),
         workflow(settings='{"permissions": {"allow": ${{ inputs.rules }}}}'),
         workflow(settings='{"permissions": {"allow": ["${{ inputs.rule }}"]}}'),
+        workflow("--max-turns 3", uses="other@v1"),
+        workflow(allowed_bots="${{ vars.BOTS }}"),
         workflow(plugins="${{ inputs.plugins }}"),
         {WORKFLOW: "jobs: [\nuses: anthropics/claude-code-action@v1"},
     ],
 )
 def test_what_only_a_run_would_tell_is_named(files):
     assert read(files).unexamined
+
+
+@pytest.mark.parametrize(
+    "files",
+    [script("claude -p x\n" * 501), script("claude " + "$(a " * 600 + ")" * 600), workflow("x" * 300_000)],
+)
+def test_a_file_past_a_limit_is_refused(files):
+    assert read(files).refusal
 
 
 def test_a_harmless_expression_is_filled_in():

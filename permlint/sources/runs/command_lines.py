@@ -110,11 +110,7 @@ class ShellText:
         return written.standing_for(UNKNOWN)
 
     def _command(self, node: Node) -> None:
-        parts = [
-            node.child_by_field_name("name"),
-            *node.children_by_field_name("argument"),
-            *_after_redirects(node),
-        ]
+        parts = [node.child_by_field_name("name"), *node.children_by_field_name("argument")]
         words = [word for part in parts if part for word in self._words(part)]
         inner = unwrapped(tuple(word.text for word in words), "transparent", "followed", "opaque")
         words = words[len(words) - len(inner) :]
@@ -126,7 +122,10 @@ class ShellText:
                 self.unexamined += nested.unexamined
                 self._understood.update(text.offsets)
             return
-        self._understood.update(offset for word in words for offset in word.offsets)
+        if len(self.runs) > limits.MAX_RUNS:
+            raise limits.OverLimit(limits.TOO_MANY_RUNS)
+        arguments = [*arguments, *(word for part in _after_redirects(node) for word in self._words(part))]
+        self._understood.update(offset for word in arguments for offset in word.offsets)
         texts = [word.text for word in arguments]
         if not (texts[:1] and texts[0] in (*FACTS["subcommands"], *FACTS["inert_flags"])):
             run = Run(self._name, self._source(parts[0] or node).span)
@@ -157,10 +156,13 @@ class ShellText:
 
 
 def _descendants(root: Node) -> Iterator[Node]:
-    pending = [root]
+    pending = [(root, 0)]
     while pending:
-        yield (node := pending.pop())
-        pending += reversed(node.named_children)
+        node, depth = pending.pop()
+        if depth > limits.MAX_SHELL_DEPTH:
+            raise limits.OverLimit(limits.TOO_DEEP_SHELL)
+        yield node
+        pending += ((child, depth + 1) for child in reversed(node.named_children))
 
 
 def _after_redirects(command: Node) -> Iterator[Node]:

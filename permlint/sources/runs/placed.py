@@ -33,7 +33,7 @@ class Placed:
     def standing_for(self, text: str) -> Placed:
         """Another text in the same place."""
         start, end = self.span
-        return Placed(text, ([start] * (len(text) - 1) + [end - 1])[: len(text)])
+        return Placed(text, [start] * max(1, len(text) - 1) + [end - 1] * (len(text) > 1) if text else ())
 
     def pieces(self, pattern: str) -> Iterator[Placed]:
         return (self[match.start() : match.end()] for match in re.finditer(pattern, self.text))

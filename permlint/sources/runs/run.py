@@ -7,6 +7,7 @@ The keys are:
     userSettings   what the action writes into the user's settings
     mcpServers     a list of maps
     mode, tools, sources, headless
+    skill          the skill or command that its prompt calls
     implied        the rules that the action adds by itself
     ignored        the inputs that have no effect, each with `level`, `message` and `help`
     starters       `who` among strangers can start it, and the `event`
@@ -17,14 +18,14 @@ The keys are:
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from permlint import data
 from permlint.levels import Level
 from permlint.model.place import Keys, Scope
 from permlint.model.rule import Kind
 from permlint.model.rule_list import split_rules
-from permlint.sources import json_text
+from permlint.sources import json_text, limits
 from permlint.sources.reading import Reading, Split, Unexamined, splits_in
 from permlint.sources.runs.placed import UNKNOWN, UNKNOWN_WORDS, Placed
 from permlint.sources.spans import Node, Span, read_tree
@@ -34,6 +35,7 @@ RULE_FLAGS: Mapping[str, Kind] = frozendict(allowedTools="allow", disallowedTool
 # Path rules in flags start from the project, and those in settings that are no file do not.
 _LAYERS: Mapping[str, Scope] = frozendict(userSettings="user", flags="project", settings="user")
 _READ_ANYWAY = (".claude/settings.json", ".claude/settings.local.json", ".mcp.json")
+_MOST_UNQUOTED = 8  # the action's splits come first, and there are few
 _OPTIONAL_VALUE = ("-r", "--resume", "-d", "--debug", "-w", "--worktree")
 
 
@@ -47,7 +49,8 @@ class Run:
     def put(self, keys: Sequence[str], value: Node) -> None:
         value.key = keys[-1]
         holder = self._holder(keys[:-1], "{", value)
-        holder.children = [child for child in holder.children or () if child.key != value.key]
+        if earlier := holder.child(value.key):
+            cast("list[Node]", holder.children).remove(earlier)
         holder.add(value)
 
     def append(self, keys: Sequence[str], item: Node) -> None:
@@ -122,7 +125,9 @@ class Run:
             Node(0, len(value.text), value.text), value.text, RULE_FLAGS.get(flag, "allow")
         ):
             start, end = span = value[slice(*split.span)].span
-            if value.is_known and not any(start <= other.span[0] < end for other in self.splits):
+            if value.is_known and not any(
+                start <= other.span[0] < end for other in self.splits[:_MOST_UNQUOTED]
+            ):
                 self.splits.append(split._replace(span=span))
         for start, text in split_rules(value.text):
             if (piece := value[start : start + len(text)]).is_known:
@@ -212,6 +217,8 @@ def reading_of(runs: Iterable[Run], unexamined: Iterable[Unexamined] = ()) -> Re
     splits: list[Split] = []
     counts: dict[str, int] = {}
     for run in runs:
+        if len(named.members or ()) == limits.MAX_RUNS:
+            raise limits.OverLimit(limits.TOO_MANY_RUNS)
         counts[run.name] = number = counts.get(run.name, 0) + 1
         run.node.key = key = run.name if number == 1 else f"{run.name} #{number}".lstrip()
         named.add(run.node)

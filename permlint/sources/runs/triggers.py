@@ -9,7 +9,7 @@ from permlint.sources.spans import Node
 from permlint.sources.values import at, members
 
 # To shut out one account, such as a bot, lets everyone else in.
-_EXCLUSION = r"[\w.]*(?:actor|login)\s*!=|!\s*(?:contains|endsWith|startsWith)\([^()]*\)"
+_EXCLUSION = r"(?:actor|login)\s*!=|!\s*(?:contains|endsWith|startsWith)\([^()]*\)"
 
 
 def public_event(workflow: Node, job: Node, step: Node, is_invited: bool = False) -> str | None:
@@ -63,12 +63,13 @@ def foreign_checkout(workflow: Node, job: Node, step: Node) -> Node | None:
 def _conditions(workflow: Node, job: Node, step: Node) -> Iterator[str]:
     """Those of the step, its job and the jobs that it needs. A needed job's name may tell of a check too."""
     jobs = workflow.child("jobs")
-    holders = [step, job]
+    holders, seen = [step, job], {job}
     for holder in holders:
         if condition := holder.child("if"):
             yield str(condition.scalar)
         needs = holder.child("needs")
         for _, name in members([needs.scalar] if needs.children is None else needs.value()) if needs else ():
-            if jobs and (needed := jobs.child(str(name))) and needed not in holders:
+            if jobs and (needed := jobs.child(str(name))) and needed not in seen:
+                seen.add(needed)
                 holders.append(needed)
                 yield f"needs.{name}"

@@ -9,11 +9,13 @@ from permlint.sources.runs.placed import UNKNOWN_WORDS, Placed, joined, placed_v
 from permlint.sources.runs.run import FACTS, Run, node_of, reading_of
 from permlint.sources.runs.script_files import NOT_YAML, parsed_yaml
 from permlint.sources.runs.triggers import foreign_checkout, public_event
-from permlint.sources.spans import Node
+from permlint.sources.spans import Node, Span
+from permlint.sources.values import at
 lazy from permlint.sources.runs.command_lines import ShellText
 
 _USES = r"(?i)anthropics/claude-code-(action|base-action|action/base-action)@(\S+)"
 _EXPRESSION = r"\$\{\{(?:[^{}']++|'[^']*+')*+\}\}"
+_WHOEVER_STARTS = r"\A\$\{\{ *github\.(?:\w*actor|event\.[\w.]+\.login) *\}\}\Z"
 _ACTION = FACTS["action"]
 
 
@@ -25,10 +27,12 @@ def read_workflow(text: str) -> Reading:
     unexamined: list[Unexamined] = []
     for job in (jobs.children or ()) if jobs else filter(None, [tree.child("runs")]):
         steps = job.child("steps")
-        for node in (steps.children or ()) if steps else ():
+        for node in (steps.children or ()) if steps else [job]:  # a job may call another workflow
             step = _Step(text, tree, job, node)
             if uses := re.fullmatch(_USES, step.value(node.child("uses")).text.strip()):
                 runs.append(step.of_action(is_base="base" in uses[1].lower(), ref=uses[2]))
+            elif step.is_wrapper:
+                unexamined.append(Unexamined("another action or workflow starts Claude Code", step.span))
             elif (script := node.child("run")) and "claude" in str(script.scalar).lower():
                 shell = ShellText(step.value(script), step.name)
                 for run in shell.runs:
@@ -44,6 +48,17 @@ class _Step:
         self._node, self.name = node, job.key
         written = node.child("with")
         self._inputs = {key.lower(): value for key, value in ((written and written.members) or {}).items()}
+
+    @property
+    def span(self) -> Span:
+        uses = self._node.child("uses") or self._node
+        return uses.start, uses.end
+
+    @property
+    def is_wrapper(self) -> bool:
+        """A fork of the action, or something that hands it arguments."""
+        is_fork = re.search(r"/claude-code-(base-)?action\b", self.value(self._node.child("uses")).text)
+        return bool(is_fork or self._inputs.keys() & {"claude_args", "claude-args"})
 
     def value(self, node: Node | None, depth: int = 0) -> Placed:
         """A scalar with the expressions filled in, as far as the workflow itself says what they are."""
@@ -66,11 +81,9 @@ class _Step:
         return self.value(self._inputs.get(name))
 
     def of_action(self, is_base: bool, ref: str) -> Run:
-        uses = self._node.child("uses")
-        assert uses
-        run = Run(self.name, span := (uses.start, uses.end))
+        run = Run(self.name, span := self.span)
         run.put(["headless"], Node(*span, True))
-        version = self._version(ref, uses)
+        version = self._version(ref)
         if version and not (is_base and version == "0"):  # the base action gained its new inputs within v0
             self._note_ignored(run, version)
         uses_inputs_of = {major for major, names in _ACTION["inputs"].items() if self._inputs.keys() & names}
@@ -90,13 +103,15 @@ class _Step:
             run.take_arguments(passed_on(self.input("claude_args"), run))
             self._take_plugins(run)
         run.take_settings("userSettings", self.input("settings"))
+        if skill := next(self.input("prompt").pieces(r"(?<=\A/)[\w:-]+"), None):
+            run.put(["skill"], skill.node())
         self._note_overridden_mode(run)
         self._admit_to_action(run, is_base)
         return run
 
-    def _version(self, ref: str, uses: Node) -> str | None:
+    def _version(self, ref: str) -> str | None:
         """The major version. Beside a commit's id, a comment usually names it."""
-        comment = re.compile(r"[ \t]*#.*?\b(beta|v?\d+\.\d|v\d)").match(self._text, uses.end)
+        comment = re.compile(r"[ \t]*#.*?\b(beta|v?\d+\.\d|v\d)").match(self._text, self.span[1])
         name = comment[1] if comment and re.fullmatch("[0-9a-f]{7,40}", ref) else ref
         if re.match(r"beta$|v?0(\.|$)", name):
             return "0"
@@ -143,12 +158,17 @@ class _Step:
             self.admit_anyone(run)
             return
         users, bots = self.input("allowed_non_write_users"), self.input("allowed_bots")
+        if re.search(_WHOEVER_STARTS, str(at(self._node.value(), ("with", "allowed_non_write_users")))):
+            users = users.standing_for("*")
+        for written in (users, bots):
+            if not written.is_known:
+                run.leave_out("who can start it is", written)
         if users.text.strip() and not self.input("github_token").text:
             message = "the action ignores `allowed_non_write_users` without `github_token`"
             run.ignore(users.span, "warning", message, "remove it, or pass the job's token")
             users = Placed("")
-        for entry in users.pieces(r"[^,\s*]+"):
-            run.append(["users"], entry.node() if entry.is_known else Node(*entry.span, "an expression"))
+        for entry in users.pieces(r"[^,\s*]+") if users.is_known else ():
+            run.append(["users"], entry.node())
         if event := public_event(*self._holders, is_invited=True):
             for who, written in (("any app", bots), ("anyone", users)):
                 if written.text.strip() == "*":
