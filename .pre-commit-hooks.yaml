@@ -15,7 +15,8 @@
       | hooks/hooks\.json
       | \.mcp\.json
       | \.github/workflows/[^/]+\.ya?ml
-      | [^/]+\.(sh|bash|zsh) | package\.json | Makefile
+      | (action|\.gitlab-ci|\.travis|\.(gitlab|circleci|buildkite)/.+|(azure|bitbucket)-pipelines|Taskfile)\.ya?ml
+      | [^/]+\.(sh|bash|zsh|mk) | package\.json | (GNU)?[Mm]akefile | [Jj]ustfile
       | \.permlint[^/]*\.(yaml|json)
     )$
   types: []  # symlinks too

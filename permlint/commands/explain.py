@@ -18,6 +18,7 @@ from permlint.sources.discover import project_at
 from permlint.sources.locate import shown_path
 from permlint.sources.project import Project
 lazy from permlint.explain.overview import overview
+lazy from permlint.explain.within import context_named
 
 _LONGEST_LINE = 2 << 20
 _EXAMPLES = """examples:
@@ -31,8 +32,11 @@ exit status: 0 whatever the decision, 2 bad usage or unreadable settings"""
 
 def main(argv: list[str]) -> int:
     arguments = _arguments(argv)
-    project = project_at(arguments.project, context_of(arguments))
-    explainer = Explainer(project, arguments.mode)
+    if arguments.within is None:
+        project, context = project_at(arguments.project, context_of(arguments)), None
+    else:
+        project, context = context_named(arguments.within, context_of(arguments))
+    explainer = Explainer(project, arguments.mode, context)
     as_json = arguments.format == "json"
     if arguments.stdin:
         _answer_lines(explainer, as_json)
@@ -69,6 +73,12 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     add("--stdin", action="store_true", help="read one call a line, as JSON with tool_name and tool_input")
     add("--format", choices=("text", "json"), default="text", metavar="FORMAT", help="text or json")
     add("--project", default=".", metavar="DIR", help="where the session starts (default: .)")
+    add(
+        "--in",
+        dest="within",
+        metavar="FILE[:LINE]",
+        help="decide in this skill, subagent, workflow or script",
+    )
     modes = (*MODES, "manual")
     add("--mode", choices=modes, metavar="MODE", help=f"{', '.join(MODES)} (default: as in the settings)")
     add_context_options(parser)

@@ -87,7 +87,9 @@ class _RunPair(Pair):
             edits += of_files
         for edit in edits:
             edit = edit._replace(text=f"{edit.text} in {named.label}")
-            if edit.place.file in files:  # one that it starts or ceases to read
+            if edit.place.keys[2:3] == ("implied",):
+                edit = edit._replace(text=f"{edit.text} (the action brings this rule itself)")
+            elif edit.place.file in files:  # one that it starts or ceases to read
                 place, side = self._own_place
                 text = f"changed which settings load, which {edit.text}"
                 edit = edit._replace(text=text, place=place.child("sources"), side=side)

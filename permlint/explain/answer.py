@@ -9,6 +9,7 @@ from permlint.explain.near_miss import NearMisses
 from permlint.knowledge.secrets import mask_as_in
 from permlint.model import hooks
 from permlint.model.call import Call, Decision
+from permlint.model.context import Context
 from permlint.model.decide import decide
 from permlint.model.place import Place
 from permlint.model.rule import Rule
@@ -17,15 +18,19 @@ from permlint.model.subjects import describe
 from permlint.sources.document import Document
 from permlint.sources.locate import Locator
 from permlint.sources.project import Project
+lazy from permlint.analysis.calls import listed
+lazy from permlint.analysis.decisions import available
 
 Answer = dict[str, Any]
 _Mask = Callable[[str], str]
 
 
 class Explainer:
-    def __init__(self, project: Project, mode: str | None = None) -> None:
+    def __init__(self, project: Project, mode: str | None = None, context: Context | None = None) -> None:
         self.project = project
-        self.permissions = project.permissions.with_mode(mode or project.permissions.mode)
+        self.context = context
+        own = (context or project).permissions
+        self.permissions = own.with_mode(mode or own.mode)
         self.files = [*project.documents, *project.background]
         self._locator = Locator(project)
         self._near = NearMisses(project, self.permissions)
@@ -33,6 +38,8 @@ class Explainer:
 
     def answer(self, call: Call) -> Answer:
         decision, whole = decide(self.permissions, call), describe(self.permissions, call)
+        if self.context and not available(self.context, listed([call])).has(call):
+            decision = Decision("deny", "no-rule", f"{self.context.label} lacks this tool")
 
         def mask(text: str) -> str:
             return self.mask(mask_as_in(whole, text))
@@ -106,7 +113,7 @@ class Explainer:
             handler
             for file in self.files
             if not file.dropped
-            for group in hooks.groups_in(file.get("hooks"), file.place.child("hooks"))
+            for group in file.hook_groups
             for handler in group.handlers
         ]
 

@@ -29,6 +29,8 @@ def overview(explainer: Explainer) -> Answer:
             if file.dropped:
                 standing = ("dropped", None, None)
             elif rule not in in_force and not rule.fault:
+                if explainer.context:  # it belongs to another run, or to a file that this one does not load
+                    continue
                 standing = ("ignored", None, "only the rules in managed settings count here")
             state, check, reason = standing
             live = state in ("live", "redundant")

@@ -126,7 +126,7 @@ def _under_mode(permissions: Permissions, decision: Decision) -> Decision:
     if decision.verdict != "prompt":
         return decision
     if permissions.refuses_prompts:
-        why = "dontAsk mode" if mode == "dontAsk" else "denyInsteadOfPrompting"
+        why = "dontAsk mode" if mode == "dontAsk" else "a headless run, or denyInsteadOfPrompting,"
         return decision._replace(
             verdict="deny", reason=f"{decision.reason}, and {why} denies what would prompt"
         )

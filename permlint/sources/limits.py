@@ -12,6 +12,7 @@ MAX_PROBLEMS = 1_000
 MAX_FRONTMATTER = 32 * 1024  # characters; YAML is far slower to parse than JSON
 MAX_WORKFLOW = 256 * 1024
 MAX_RUNS = 500
+MAX_SHELL_TEXT = 256 * 1024
 MAX_SHELL_DEPTH = 500
 MAX_VARIABLE = 32 * 1024  # a longer value in a script is not followed
 
@@ -23,6 +24,8 @@ MAX_SCRIPT_TEXT = 4 * 1024 * 1024  # characters in all, once variables and alias
 MAX_SCRIPTS = 2_000
 MAX_EXPANSION_DEPTH = 32
 
+TOO_MUCH_EXPANSION = f"its variables expand to more than {MAX_BYTES >> 20} MB"
+TOO_MUCH_SHELL = f"it holds more than {MAX_SHELL_TEXT >> 10} KB of shell text"
 TOO_MANY_RUNS = f"it starts Claude Code more than {MAX_RUNS} times"
 TOO_DEEP_SHELL = f"its shell text is nested more than {MAX_SHELL_DEPTH} levels deep"
 TOO_LARGE_WORKFLOW = f"it is YAML, and larger than {MAX_WORKFLOW >> 10} KB"

@@ -145,7 +145,12 @@ def test_what_only_a_run_would_tell_is_named(files):
 
 @pytest.mark.parametrize(
     "files",
-    [script("claude -p x\n" * 501), script("claude " + "$(a " * 600 + ")" * 600), workflow("x" * 300_000)],
+    [
+        script("claude -p x\n" * 501),
+        script("claude " + "$(a " * 600 + ")" * 600),
+        workflow("x" * 300_000),
+        {"Makefile": f"A={'x' * 30_000}\na:\n\tclaude {'$(A)' * 99}"},
+    ],
 )
 def test_a_file_past_a_limit_is_refused(files):
     assert read(files).refusal

@@ -10,7 +10,7 @@ from permlint.model.shell.grammar import BASH
 from permlint.model.shell.spelling import program_of, unwrapped
 from permlint.sources import limits
 from permlint.sources.reading import Unexamined
-from permlint.sources.runs.placed import UNKNOWN, UNKNOWN_WORDS, Placed, joined
+from permlint.sources.runs.placed import UNKNOWN, UNKNOWN_WORDS, Placed, TextBudget, joined
 from permlint.sources.runs.run import FACTS, Run
 
 _TELLING_FLAG = r"--(?:dangerously-skip-permissions|(?:dis)?allowed(?:Tools|-tools)|permission-mode)\b"
@@ -28,8 +28,11 @@ class ShellText:
         self._text, self._name, self._depth = text, name, depth
         self._variables: dict[str, list[Placed]] = {}
         self._understood: set[int] = set()  # offsets in the file
-        self._budget = limits.MAX_BYTES  # characters that variables may expand to
+        self._budget = TextBudget()
         if "claude" not in text.text.lower():
+            return
+        if len(text.text) > limits.MAX_SHELL_TEXT:
+            self.unexamined.append(Unexamined(limits.TOO_MUCH_SHELL))
             return
         # One byte for each character, so that the offsets agree.
         root = Parser(BASH).parse(re.sub(r"[^\x01-\x7f]", "x", text.text).encode()).root_node
@@ -79,8 +82,7 @@ class ShellText:
 
     def _lookup(self, name: str | None) -> list[Placed] | None:
         words = self._variables.get(name or "")
-        self._budget -= sum(len(word.text) for word in words or ())
-        return words if self._budget > 0 else None
+        return words and list(map(self._budget.spend, words))
 
     def _value(self, node: Node) -> Placed:
         written = self._source(node)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from permlint.sources import limits
 from permlint.sources.spans import Node, Span
 
 # Stand-ins for what is known only at run time: a part of one word, or any number of words.
@@ -45,6 +46,19 @@ class Placed:
             parts += (self[at : match.start()], by(self[match.start() : match.end()]))
             at = match.end()
         return joined([*parts, self[at:]]) if parts else self
+
+
+class TextBudget:
+    """Keeps variables and aliases from multiplying a file's text without end."""
+
+    def __init__(self) -> None:
+        self._left = limits.MAX_BYTES
+
+    def spend(self, value: Placed) -> Placed:
+        self._left -= len(value.text) + 1
+        if self._left < 0:
+            raise limits.OverLimit(limits.TOO_MUCH_EXPANSION)
+        return value
 
 
 def joined(parts: Iterable[Placed], separator: str = "") -> Placed:

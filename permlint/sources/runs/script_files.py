@@ -8,7 +8,7 @@ lazy from ruamel.yaml.error import YAMLError
 
 from permlint.sources import limits
 from permlint.sources.reading import Reading, Unexamined
-from permlint.sources.runs.placed import UNKNOWN_WORDS, Placed, placed_value
+from permlint.sources.runs.placed import UNKNOWN_WORDS, Placed, TextBudget, placed_value
 from permlint.sources.runs.run import FACTS, reading_of
 from permlint.sources.spans import Node, read_tree
 lazy from permlint.sources.runs.command_lines import ShellText
@@ -31,11 +31,13 @@ def read_makefile(text: str) -> Reading:
     definitions = list(re.finditer(_DEFINITION, whole.text))
     times = Counter(found[1] for found in definitions)
     variables: dict[str, Placed] = {}
+    budget = TextBudget()
 
     def value(reference: Placed) -> Placed:
         if reference.text == "$$":
             return reference[1:]
         known = variables.get(reference.text.strip("$(){} "))
+        known = known and budget.spend(known)
         if known and reference.text.startswith("{{"):  # just's values are quoted
             return known.replaced(r"""\A["']|["']\Z""", lambda quote: quote[:0])
         return known or reference.standing_for(UNKNOWN_WORDS)

@@ -5,7 +5,7 @@ import re
 from permlint.sources import limits
 from permlint.sources.reading import Reading, Unexamined
 from permlint.sources.runs.action_args import passed_on
-from permlint.sources.runs.placed import UNKNOWN_WORDS, Placed, joined, placed_value
+from permlint.sources.runs.placed import UNKNOWN_WORDS, Placed, TextBudget, joined, placed_value
 from permlint.sources.runs.run import FACTS, Run, node_of, reading_of
 from permlint.sources.runs.script_files import NOT_YAML, parsed_yaml
 from permlint.sources.runs.triggers import foreign_checkout, public_event
@@ -23,12 +23,13 @@ def read_workflow(text: str) -> Reading:
     if (tree := parsed_yaml(text)) is None:
         return reading_of((), [NOT_YAML])
     jobs = tree.child("jobs")
+    budget = TextBudget()
     runs: list[Run] = []
     unexamined: list[Unexamined] = []
     for job in (jobs.children or ()) if jobs else filter(None, [tree.child("runs")]):
         steps = job.child("steps")
         for node in (steps.children or ()) if steps else [job]:  # a job may call another workflow
-            step = _Step(text, tree, job, node)
+            step = _Step(text, budget, tree, job, node)
             if uses := re.fullmatch(_USES, step.value(node.child("uses")).text.strip()):
                 runs.append(step.of_action(is_base="base" in uses[1].lower(), ref=uses[2]))
             elif step.is_wrapper:
@@ -43,8 +44,9 @@ def read_workflow(text: str) -> Reading:
 
 
 class _Step:
-    def __init__(self, text: str, workflow: Node, job: Node, node: Node) -> None:
+    def __init__(self, text: str, budget: TextBudget, workflow: Node, job: Node, node: Node) -> None:
         self._text, self._holders = text, (workflow, job, node)
+        self._budget = budget
         self._node, self.name = node, job.key
         written = node.child("with")
         self._inputs = {key.lower(): value for key, value in ((written and written.members) or {}).items()}
@@ -75,7 +77,8 @@ class _Step:
                 return self.value(variable, depth + 1)
             return expression.standing_for(UNKNOWN_WORDS)
 
-        return placed_value(node, self._text).replaced(_EXPRESSION, filled) if node else Placed("")
+        written = self._budget.spend(placed_value(node, self._text)) if node else Placed("")
+        return written.replaced(_EXPRESSION, filled)
 
     def input(self, name: str) -> Placed:
         return self.value(self._inputs.get(name))
