@@ -1,5 +1,6 @@
 """What lets calls run unasked: the allow rules, Claude Code's defaults, the mode, the sandbox and hooks."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
@@ -99,7 +100,19 @@ def _command_rules(permissions: Permissions, region: Region) -> Iterator[Opening
             rule for rule, _ in permissions.near(tool, region.narrowest or EVERYTHING) if rule.kind == "allow"
         ]
     for rule in (*rules, *(_monitor_allows(permissions) if tool == "Bash" else ())):
-        yield from of_rule(permissions, rule, tool)
+        stem = _plain_start(rule.content or "") if rule.tool == "Bash" else ""
+        if all(automaton.after(stem) for automaton in region.spelled):
+            yield from of_rule(permissions, rule, tool)
+
+
+@lru_cache(maxsize=1 << 15)
+def _plain_start(content: str) -> str:
+    """The whole words with which each command of a pattern starts, unless it has any shell syntax."""
+    if not re.fullmatch(r"[\w./=:@*+-]+( [\w./=:@*+-]+)*", content):
+        return ""
+    language = command_pattern(content).language
+    texts = (text + " " for text in language.instances(FRESH))
+    return language.prefix + " " * all(text.startswith(language.prefix + " ") for text in texts)
 
 
 def _monitor_allows(permissions: Permissions) -> list[Rule]:
@@ -138,6 +151,8 @@ def _compatible(known: Sequence[Opening], region: Region) -> Sequence[Opening]:
     stem = region.narrowest.prefix if region.narrowest else ""
     if region.spelled and region.spelled[0].names is not None:
         known = _of_programs(known, region.spelled[0].names)
+    elif region.spelled:
+        known = _starting(known, region.spelled[0])
     return [
         one for one in known if stem.startswith(one.language.prefix) or one.language.prefix.startswith(stem)
     ]
@@ -146,6 +161,11 @@ def _compatible(known: Sequence[Opening], region: Region) -> Sequence[Opening]:
 @lru_cache(maxsize=1 << 10)
 def _of_programs(known: Sequence[Opening], names: tuple[str, ...]) -> list[Opening]:
     return [one for name in names for one in known if one.language.prefix.partition(" ")[0] == name]
+
+
+@lru_cache(maxsize=1 << 8)
+def _starting(known: Sequence[Opening], spellings: Spellings) -> list[Opening]:
+    return [one for one in known if spellings.after(one.language.prefix + " ")]
 
 
 class _Openings(list[Opening]):
