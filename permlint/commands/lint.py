@@ -139,4 +139,5 @@ def _options(arguments: argparse.Namespace) -> Options:
         baseline=arguments.baseline,
         write_baseline=arguments.write_baseline,
         output=arguments.output,
+        closes=arguments.format == "text" and not arguments.select and not arguments.diff,
     )

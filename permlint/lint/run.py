@@ -23,6 +23,7 @@ from permlint.sources.locate import Locator
 from permlint.sources.project import Project
 lazy from permlint.checks.policy.caveats import Caveat, caveat_line, caveats_of
 lazy from permlint.lint import stale
+lazy from permlint.lint.closing import closing_line
 lazy from permlint.lint.fixing import held_back, settle
 lazy from permlint.lint.overrides import override_results
 lazy from permlint.lint.suppression import Tally, sift, suppressed_checks
@@ -44,6 +45,7 @@ class Options(NamedTuple):
     baseline: str | None = None
     write_baseline: bool = False
     output: str | None = None  # where the report will go, which must be no input
+    closes: bool = False  # if there is just one project, say what runs unasked in it
     keeps_findings: bool = False  # for a caller that goes on to work with the project and the fixes
     read: Callable[[str], bytes | None] = read_if_present  # for configs and baselines; None if absent
 
@@ -64,6 +66,7 @@ class Outcome(NamedTuple):
     failures: Sequence[Failure] = ()
     changes: Sequence[tuple[Document, str]] = ()  # the fixed texts, for the main process to write
     caveats: Sequence[Caveat] = ()
+    closing: str = ""
     project: Project | None = None  # with `keeps_findings`
     findings: Sequence[Raised] = ()  # likewise: one for each of `results`
 
@@ -108,7 +111,8 @@ def report_of(outcomes: Sequence[Outcome], documented: bool = False) -> Report:
     docs = {name: check_doc(check) for name, check in described.items()}
     caveats = Counter(caveat for outcome in outcomes for caveat in outcome.caveats)
     caveat = mask(caveat_line(caveats)) if caveats else ""
-    return Report(results, dict(counts), docs, failures_of(outcomes), caveat)
+    closing = "".join(outcome.closing for outcome in outcomes)
+    return Report(results, dict(counts), docs, failures_of(outcomes), caveat, closing)
 
 
 def fails(report: Report, fail_on: str) -> bool:
@@ -129,6 +133,7 @@ def _lint_all(
         checks |= setup.checks()
     for name in (*options.select, *options.ignore) if jobs else ():
         known_check(name, checks or all_checks())
+    options = options._replace(closes=options.closes and len(jobs) == 1)
     # The reading is done, and a caller's `read` may not survive the way to another process.
     work = partial(_lint_one, background=background, options=options._replace(read=read_if_present))
     outcomes = in_parallel(work, jobs, "Linting", _unjudged)
@@ -211,6 +216,8 @@ def _judge(job: Job, background: Sequence[Document], options: Options) -> Outcom
     results = [result_of(locator, found) for found in raised if lint.lists(found)]
     caveats = list(caveats_of(project)) if lint.judges_policy else []
     outcome = Outcome(results, counts, patch, tally, failures=failures, caveats=caveats)
+    if options.closes and not any(file.refusal for file in project.documents):
+        outcome = outcome._replace(closing=closing_line(project))
     if options.keeps_findings:
         outcome = outcome._replace(project=project, findings=list(filter(lint.lists, raised)))
     return outcome._replace(changes=changes if options.write else ())

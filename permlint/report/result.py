@@ -41,3 +41,4 @@ class Report(NamedTuple):
     checks: dict[str, CheckDoc]  # at least every check that has a result
     failures: tuple[Failure, ...] = ()
     caveat: str = ""  # what a policy that was judged cannot speak for
+    closing: str = ""  # what runs unasked, for one project

@@ -29,6 +29,7 @@ def render(report: Report, colour: bool) -> str:
         lines += (paint(line, "error", colour) for line in wrap(failure_text(failure), frame.width, "", "  "))
     lines += wrap(shorten(report.caveat, _LONGEST) + ".", frame.width) if report.caveat else ()
     lines += (paint(line, "bold", colour) for line in wrap(summary_line(report), columns()))
+    lines += wrap(report.closing, frame.width) if report.closing and not report.failures else ()
     return "\n".join([*lines, ""])
 
 
