@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from permlint.access.audit import Ability, ProjectAccess
 from permlint.analysis.decisions import decided, granted_by
-from permlint.analysis.effects import allows_in, unknown_allows, with_effect
+from permlint.analysis.effects import allows_in, is_explained, unknown_allows, with_effect
 from permlint.analysis.search import Found, Unknown, is_empty
 from permlint.analysis.sets import matching
 from permlint.analysis.unasked import unasked
@@ -89,6 +89,10 @@ def _of_call(call: Call, contexts: Sequence[Context]) -> Iterator[tuple[Context,
 
 
 def _access(project: Project, locator: Locator, answers: dict[str, _Answers]) -> ProjectAccess:
+    answers = {
+        name: [pair for pair in own if not is_explained(project.knowledge, name, pair[1].grant)]
+        for name, own in answers.items()
+    }
     can = {}
     for name, own in answers.items():
         first: dict[object, tuple[Context, Found]] = {}

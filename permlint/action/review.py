@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from permlint.action.base import find_base
 from permlint.action.credentials import authorise, trust_checkout
+from permlint.action.effects import effect_lines
 from permlint.action.event import Trigger
 from permlint.action.inputs import Inputs
 from permlint.config.loader import is_file_name
@@ -33,6 +34,7 @@ class Review(NamedTuple):
     comparison: Comparison | None
     remarks: list[str]
     unread: Sequence[str] = ()  # each fails the step
+    effects: Sequence[str] = ()  # what runs unasked, and what the change adds to that
 
 
 class BaseFiles:
@@ -104,7 +106,9 @@ def _alone(checkout: WorkTree, paths: list[str], options: Options, is_first_comm
     after = tree_side(checkout, inside, configs=Configs(options.read, options.config))
     report = report_of(_lint(checkout, Side(), after, paths, options), documented=True)
     changes = compare(Side(), after) if is_first_commit else None
-    return Review(report, report.results, [], changes, [], _unread(after))
+    return Review(
+        report, report.results, [], changes, [], _unread(after), list(effect_lines(Side(), after, changes))
+    )
 
 
 def _against(start: Tree, tip: Tree, checkout: WorkTree, inputs: Inputs, options: Options) -> Review:
@@ -117,7 +121,10 @@ def _against(start: Tree, tip: Tree, checkout: WorkTree, inputs: Inputs, options
     for result in report.results:
         known[_identity(result)] -= 1
         (new if known[_identity(result)] < 0 else old).append(result)
-    return Review(report, new, old, compare(before, after), [], _unread(before, after))
+    changes = compare(before, after)
+    return Review(
+        report, new, old, changes, [], _unread(before, after), list(effect_lines(before, after, changes))
+    )
 
 
 def _lint(checkout: WorkTree, before: Side, after: Side, paths: list[str], options: Options) -> list[Outcome]:

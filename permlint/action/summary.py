@@ -33,4 +33,8 @@ def _sections(review: Review) -> list[str]:
         sections.append(heading + findings_table(review.new))
     if review.old:
         sections.append(f"### Already in the base\n\n{findings_table(review.old)}")
+    if review.effects:
+        sections.append(
+            "## permlint: effects\n\n" + "\n".join(f"{prose(line)}.\n" for line in review.effects)
+        )
     return sections

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from permlint import data
 from permlint.analysis.calls import Calls
+from permlint.analysis.region import Grant
 from permlint.analysis.sets import having, matching
 from permlint.knowledge.base import Knowledge
-from permlint.knowledge.programs import Effect
+from permlint.knowledge.programs import OPEN_ENDED, Effect
 from permlint.model.command_pattern import command_pattern
 from permlint.model.context import Context
 from permlint.model.permissions import Permissions
@@ -18,6 +19,19 @@ _ANY_HOST = "any-host.example"
 def with_effect(knowledge: Knowledge, permissions: Permissions, effect: Effect) -> list[Calls]:
     """The commands that have it; then a fetch from any host, or a read of a key or a login."""
     return [having(knowledge, effect), *beside_commands(permissions, effect)]
+
+
+def is_explained(knowledge: Knowledge, effect: str, grant: Grant | None) -> bool:
+    """Whether a grant only seems to run code or reach a host, as `Bash(python -m pytest *)` does.
+
+    The form has such an effect for what it leaves open, and this grant fills that in with something known.
+    """
+    if effect not in OPEN_ENDED or not isinstance(grant, Rule) or grant.tool != "Bash" or not grant.content:
+        return effect in OPEN_ENDED and grant == "read-only"
+    language = command_pattern(grant.content).language
+    start = language.prefix.strip()
+    known = knowledge.effects(start) if start else None
+    return known is not None and effect not in (*known, *knowledge.risks(grant.content))
 
 
 def beside_commands(permissions: Permissions, effect: Effect) -> list[Calls]:

@@ -478,3 +478,11 @@ def test_a_pull_request_cannot_edit_the_policy_that_is_imposed(repository):
     repository.propose({**GUARDED, **policy}, {**UNGUARDED, "org.yaml": "{}\n"})
     job = repository.run(policy="org.yaml")
     assert not job.passed and "`secrets`" in job.summary
+
+
+def test_the_summary_ends_with_the_effects_that_a_change_adds(repository):
+    pushing = ["Bash(git push *)"]
+    repository.propose(rules(allow=pushing), rules(allow=[*pushing, "Bash(terraform apply *)"]))
+    *_, now, added = filter(None, repository.run().summary.splitlines())
+    assert now.startswith("Runs unasked: changes-infrastructure, loses-work")
+    assert added.startswith("This change adds changes-infrastructure: `terraform apply")

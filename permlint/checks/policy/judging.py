@@ -32,7 +32,7 @@ from permlint.model.subjects import describe
 from permlint.phrases import OUTCOMES, count
 from permlint.sources.edit import Put
 from permlint.sources.project import Project
-lazy from permlint.analysis.effects import unknown_allows
+lazy from permlint.analysis.effects import is_explained, unknown_allows
 lazy from permlint.checks.policy.managed import at_worst
 lazy from permlint.checks.policy.only import unlisted
 lazy from permlint.checks.policy.settings_schema import dotted, shortfalls
@@ -124,6 +124,8 @@ def _of_calls(policy: Policy, wanted: Expectation, project: Project) -> Iterator
             return
     calls = demanded(knowledge, main.permissions, policy, wanted)
     for context, found in unasked(calls, project.contexts):
+        if wanted.kind == "effect" and is_explained(knowledge, wanted.text, found.grant):
+            continue
         yield undecided(blank, found) if isinstance(found, Unknown) else _Leak(blank, calls, context, found)
         if isinstance(found, Found) and found.grant in ("default", "read-only", "mode") and is_path(wanted):
             return  # the deny that is missing mends most of the others
