@@ -28,7 +28,8 @@ def effect_lines(base: Side, head: Side, comparison: Comparison | None) -> Itera
         if is_alone or added:
             where = "" if is_alone else f" in `{after.path}`"
             undecided = f"; undecided: {', '.join(after.undecided)}" * bool(after.undecided)
-            yield f"Runs unasked{where}: {', '.join(after.can) or 'no command that is known to be risky'}{undecided}"
+            effects = ", ".join(after.can) or "no command that is known to be risky"
+            yield f"Runs unasked{where}: {effects}{undecided}"
         for effect in added:
             first = after.can[effect][0]
             yield f"This change adds {effect}: `{first.call}` runs through {grant_text(first)}"
