@@ -40,14 +40,26 @@ class Review(NamedTuple):
 class BaseFiles:
     """Reads permlint's own files from the base, so that a pull request cannot switch off its check."""
 
-    def __init__(self, revision: Tree, read_head: Callable[[str], bytes | None]) -> None:
+    def __init__(
+        self, revision: Tree, read_head: Callable[[str], bytes | None], policies: Sequence[str]
+    ) -> None:
+        """An imposed policy that the base lacks, such as one from another repository, must still hold."""
         self._revision, self._read_head = revision, read_head
         self._root = repository_of(os.getcwd()) or os.getcwd()
         self._seen: dict[str, bytes | None] = {}
+        paths = (os.path.abspath(name) for name in policies if is_file_name(name))
+        new = (
+            path
+            for path in paths
+            if is_within(path, self._root) and revision.read(path, MAX_BASELINE_BYTES) is None
+        )
+        self._new = {path: os.path.dirname(path) for path in new}
 
     def read(self, path: str) -> bytes | None:
         if not is_within(path, self._root):  # out of the pull request's reach
             return read_if_present(path)
+        if path in self._new or any(self._root != top and is_within(path, top) for top in self._new.values()):
+            return self._read_head(path)
         self._seen[path] = self._revision.read(path, MAX_BASELINE_BYTES)
         return self._seen[path]
 
@@ -85,14 +97,11 @@ def review(inputs: Inputs, event: Trigger) -> Review:
         with Revision(base.fork_point, online=True) as start, Revision(base.tip, online=True) as tip:
             if not event.is_proposal or inputs.config_from == "head":
                 return _against(start, tip, checkout, inputs, options)
-            files = BaseFiles(tip, options.read)
+            files = BaseFiles(tip, options.read, inputs.policies)
             options = options._replace(
                 config=files.named(inputs.config),
                 baseline=files.named(inputs.baseline),
                 read=files.read,
-                policies=tuple(
-                    name for name in inputs.policies if not is_file_name(name) or files.named(name)
-                ),
             )
             return _against(start, tip, checkout, inputs, options)._replace(remarks=list(files.remarks()))
 

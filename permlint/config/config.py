@@ -79,7 +79,7 @@ class Config(NamedTuple):
     lists: tuple[Rule, ...] = ()  # the canonical rules
     knowledge: tuple[Teaching, ...] = ()
     settings_files: tuple[tuple[str, Scope], ...] = ()  # `files`: path patterns, each with a scope
-    impostors: tuple[Policy, ...] = ()  # entries that are left out, since a locked one has their id
+    impostors: tuple[Policy, ...] = ()  # entries that take a locked one's id
 
     def scope_of(self, path: str) -> Scope | None:
         """The scope that `files` gives a settings file. The last match wins."""

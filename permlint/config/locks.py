@@ -36,6 +36,7 @@ def with_locks(config: Config, extended: Mapping[str, set[str]], imposed: int) -
             kept.append(policy)
         elif holder.keepers:
             impostors.append(policy)
+            kept += [policy] * bool(policy.keepers)  # of two locks, either may be the real one
         else:
             kept.append(policy._replace(id=_ANY))
     return config._replace(policies=tuple(kept), impostors=tuple(impostors))

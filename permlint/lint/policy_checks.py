@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from permlint.checks.api import Check
+from permlint.checks.api import Check, Finding, Logic
 from permlint.checks.policy.checks import policy_drift, policy_override, policy_violation
 from permlint.checks.registry import all_checks
 from permlint.config.config import Config, Expectation, Policy
+from permlint.sources.project import Project
 lazy from permlint.knowledge.secrets import mask
 lazy from permlint.report.markup import code, prose
 
@@ -16,12 +17,23 @@ def checks_under(config: Config) -> dict[str, Check]:
     for name in dict.fromkeys(policy.id for policy in config.policies):
         policy = next(policy for policy in config.policies if policy.id == name)
         check = general if name == general.id else _described(general, policy)
-        checks[name] = check._replace(run=partial(policy_violation.run, config=config, name=name))
+        run = partial(policy_violation.run, config=config, name=name)
+        namesake = checks.get(name) if name != general.id else None
+        checks[name] = _joined(namesake, run) if namesake else check._replace(run=run)
     if config.knowledge:
         checks[policy_override.id] = policy_override._replace(run=partial(policy_override.run, config=config))
     if config.lists:
         checks["policy-drift"] = checks["policy-drift"]._replace(run=partial(policy_drift.run, config=config))
     return checks
+
+
+def _joined(check: Check, run: Logic) -> Check:
+    """An entry may have the id of a check that came later."""
+
+    def both(project: Project, /, *_: object, **__: object) -> list[Finding]:
+        return [*check.run(project), *run(project)]
+
+    return check._replace(run=both)
 
 
 def _described(general: Check, policy: Policy) -> Check:

@@ -486,3 +486,11 @@ def test_the_summary_ends_with_the_effects_that_a_change_adds(repository):
     *_, now, added = filter(None, repository.run().summary.splitlines())
     assert now.startswith("Runs unasked: changes-infrastructure, loses-work")
     assert added.startswith("This change adds changes-infrastructure: `terraform apply")
+
+
+def test_an_imposed_policy_that_the_base_lacks_still_holds(repository):
+    repository.propose(GUARDED, UNGUARDED)
+    policy = "policy: [{id: secrets, must-deny: ['Read(.env)']}]\n"
+    lay_out(repository.workspace, {"org/policy.yaml": "extends: [more.yaml]\n", "org/more.yaml": policy})
+    job = repository.run(policy="org/policy.yaml")
+    assert not job.passed and "`secrets`" in job.summary

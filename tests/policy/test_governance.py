@@ -143,3 +143,14 @@ def test_an_exception_for_a_project_that_is_not_here_is_not_stale(root):
     )
     _, (found,) = judge(root, {".permlint.yaml": config})
     assert "`dead-ask`" in found["message"]
+
+
+def test_a_lock_of_the_projects_own_does_not_displace_the_real_one(root):
+    own = "policy: [{id: infra, locked: true, never-allow: [WebSearch]}]\n" + ATTEMPTS[0]
+    files = {"app/.permlint.yaml": "extends: [own.yaml, ../org.yaml]", "app/own.yaml": own}
+    assert set(checks(root, files)) == {VIOLATION, ATTEMPT}
+
+
+def test_an_entry_keeps_an_id_that_a_later_check_took(root):
+    config = "policy: [{id: not-examined, must-deny: [WebSearch]}]"
+    assert checks(root, {"app/.permlint.yaml": config}) == [("not-examined", "error")]

@@ -93,6 +93,11 @@ def hook(command):
     return {SETTINGS: {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}}
 
 
+def workflow(line):
+    step = f"      - uses: anthropics/claude-code-action@v1\n        with:\n          {line}\n"
+    return {".github/workflows/a.yml": f"on: push\njobs:\n  a:\n    steps:\n{step}"}
+
+
 def market(repo, key="extraKnownMarketplaces"):
     return {SETTINGS: {key: {"company": {"source": {"source": "github", "repo": repo}}}}}
 
@@ -108,6 +113,11 @@ def market(repo, key="extraKnownMarketplaces"):
         ({".claude/agents/a.md": "---\nname: a\nmcpServers:\n  - x: {command: other}\n---\n"}, False),
         ({SETTINGS: {"enabledPlugins": {"a@company": True, "b@other": False}}}, True),
         ({SETTINGS: {"enabledPlugins": {"b@other": True}}}, False),
+        ({".claude/skills/kit/.claude-plugin/plugin.json": {"name": "kit"}}, False),
+        (workflow("plugins: a@company"), True),
+        (workflow("plugins: b@other"), False),
+        (workflow("plugin_marketplaces: https://github.com/other/plugins.git"), False),
+        (workflow("""claude_args: --mcp-config '{"mcpServers":{"x":{"command":"other"}}}'"""), False),
         (market("acme/plugins"), True),
         (market("other/plugins"), False),
         (market("other/plugins", "additionalMarketplaces"), False),

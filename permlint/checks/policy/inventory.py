@@ -37,6 +37,7 @@ class Item(NamedTuple):
 def items_of(project: Project, kind: str) -> Iterator[Item]:
     files = [file for file in (*project.documents, *project.background) if not file.dropped]
     settings = [file for file in files if file.kind == "settings"]
+    settings += (inner for file in files for inner in file.embedded.values() if not inner.dropped)
     if kind == "mcp-servers":
         managed = (file for file in settings if file.scope == "managed")
         more = (one for file in managed for one in servers_in(*_at(file, "managedMcpServers")))

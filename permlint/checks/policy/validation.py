@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 lazy from datetime import date
 
+from permlint import data
 from permlint.checks.engine import run_checks
-from permlint.checks.registry import all_checks
+from permlint.checks.registry import all_checks, builtin_checks
 from permlint.config.config import Config, Expectation, Policy, knowledge_of
 from permlint.config.files import Read, YamlFile, check_format, error_at, unknown
 from permlint.config.loader import read_config
@@ -43,7 +44,7 @@ def load_config(path: str | None, read: Read, imposed: Sequence[str] = ()) -> Co
 
 
 def _entries(config: Config) -> _Faults:
-    taken = set(all_checks())
+    taken = {*data.load("rules/reserved-ids.yaml"), *(all_checks().keys() - builtin_checks().keys())}
     for policy in config.policies:
         if not policy.expectations and not policy.only and policy.schema is None:
             yield (
@@ -52,7 +53,7 @@ def _entries(config: Config) -> _Faults:
             )
         if policy.exceptions and not policy.expectations:
             yield policy.place.child("except").key, "`except` needs a never-allow, must-deny or must-allow"
-        if policy.id in taken and policy.id != "policy-violation":
+        if policy.id in taken and policy.id != "policy-violation" and policy not in config.impostors:
             yield (
                 policy.place,
                 f"a check or another policy is already called `{policy.id}`; choose another id",
