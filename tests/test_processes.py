@@ -10,7 +10,7 @@ import pytest
 from support import lay_out, permlint
 
 from permlint.checks.api import rules
-from permlint.lint import run as linter
+from permlint.lint import jobs as linter
 
 SETTINGS = ".claude/settings.json"
 FIXABLE = rules(deny=["Write(a/**)"])
@@ -19,7 +19,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs workers t
 ON_TWO_CORES = """
 import os, sys
 from permlint import cli
-from permlint.lint import run as linter, workers
+from permlint.lint import jobs as linter, workers
 os.process_cpu_count = lambda: 2
 {}
 sys.exit(cli.run())
