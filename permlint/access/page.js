@@ -1,7 +1,7 @@
 
 "use strict";
 // Text from the projects reaches the page only through `append`, which never parses it.
-const ROWS_AT_ONCE = 200;
+const ROWS_AT_ONCE = 100;
 const WORST = ["runs-as-root", "wipes-disk", "changes-infrastructure", "runs-code"];
 const byId = (id) => document.getElementById(id);
 const audit = JSON.parse(byId("data").textContent);
@@ -123,7 +123,7 @@ byId("matrix").tHead.rows[0].append(...[byPath, ...columns].map(heading));
 byId("column").append(...columns.map((column, index) => new Option(`Only: ${column.name}`, index)));
 byId("search").oninput = byId("column").onchange = showFirstRows;
 byId("more").onclick = () => {
-  view.limit += 2 * ROWS_AT_ONCE;
+  view.limit += 4 * ROWS_AT_ONCE;
   showRows();
 };
 fillSection("recurring", audit.recurring.length, table(

@@ -32,10 +32,8 @@ def facts(project: ProjectAccess, most: int) -> Iterator[tuple[str, str]]:
     if project.undecided:
         yield "Undecided", ", ".join(project.undecided)
     if project.guarded:
-        yield (
-            "Never unasked",
-            ", ".join(project.guarded) + " (as typed: code that runs can do more)" * _runs_code(project),
-        )
+        limit = " (by a known command, as it is typed)" * bool(project.unknown or _runs_code(project))
+        yield "Never unasked", ", ".join(project.guarded) + limit
     for kind, label in (("deny", "Denied"), ("ask", "Asks first")):
         if rules := project.guards.get(kind):
             yield label, some(rules, most)

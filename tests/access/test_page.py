@@ -68,8 +68,8 @@ def test_a_large_fleet_is_shown_in_parts(root, tab):
     projects = [ProjectAccess(f"app-{number:04}", can if number % 100 == 0 else {}) for number in range(2500)]
     lay_out(root, {"access.html": page.render(Audit(projects))})
     tab.goto((root / "access.html").as_uri())
-    assert len(names(tab)) == 200
+    assert len(names(tab)) == 100
     tab.click("#more")
-    assert len(names(tab)) == 600
+    assert len(names(tab)) == 500
     tab.select_option("#column", label="Only: loses-work")
     assert len(names(tab)) == 25
