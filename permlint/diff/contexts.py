@@ -19,16 +19,21 @@ from permlint.model.context import Context
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule, parse_rule
 from permlint.model.subjects import describe
+from permlint.sources.kinds import MARKDOWN_KINDS
 
 _MOST_TRIED = 8
 _EVERY_TOOL = parse_rule("*", "ask")
 
 
 def context_edits(pair: Pair, knowledge: Knowledge) -> Iterator[AccessEdit]:
-    """A context that is only a part of its file is a run, which `runs.py` compares."""
+    """Any other context is a run, which `runs.py` compares."""
     old, new = pair.contexts("base"), pair.contexts("head")
     was, now = (
-        {one.place.file.removeprefix(project.root): one for one in side if one.place and not one.place.keys}
+        {
+            (one.place.file.removeprefix(project.root), one.name): one
+            for one in side
+            if one.place and one.kind in MARKDOWN_KINDS
+        }
         for side, project in zip((old, new), pair.projects.values(), strict=True)
     )
     return matched(

@@ -5,6 +5,7 @@ import posixpath
 import re
 import sys
 from bisect import bisect_left
+from collections.abc import Iterator
 from contextlib import suppress
 
 from permlint.diff.gaps import Gap, GapError, gap_of
@@ -12,7 +13,7 @@ from permlint.errors import PermlintError
 from permlint.lint.setup import CONFIG
 from permlint.sources.document import Document
 from permlint.sources.elsewhere import SETTINGS_NAME, Declared
-from permlint.sources.kinds import kind_of, signs_of
+from permlint.sources.kinds import ENDINGS, kind_of, signs_of
 lazy from permlint.diff.trees import Tree
 lazy from permlint.sources import plugin_layout
 
@@ -88,7 +89,7 @@ def _notable_names(tree: Tree, named: set[str]) -> tuple[set[str], dict[str, Gap
     is_notable, names = re.compile(_NOTABLE).search, sorted(tree)
     files, gaps = set(), dict(tree.gaps)
     linked_to: set[str] = set()
-    pending, linked = [(name, 0) for name in named.union(names)], 0
+    pending, linked = [(name, 0) for name in named.union(_candidates(names))], 0
     while pending:
         name, links = pending.pop()
         if not (name in named or is_notable(name) or signs_of(name)) or _is_in_gap(name, tree):
@@ -116,6 +117,12 @@ def _notable_names(tree: Tree, named: set[str]) -> tuple[set[str], dict[str, Gap
         name for name in linked_to - named if ".claude/" not in name and name.endswith(_KNOWN_BY_LOOKS)
     }
     return files - repeats, gaps
+
+
+def _candidates(names: list[str]) -> Iterator[str]:
+    """A quick sieve, ahead of the patterns."""
+    endings = (*ENDINGS, ".md", ".json", ".tmpl", "skills", "commands", "agents", ".d")
+    return (name for name in names if name.endswith(endings) or ".claude" in name or "skills/" in name)
 
 
 def _is_in_gap(name: str, tree: Tree) -> bool:

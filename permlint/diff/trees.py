@@ -50,7 +50,10 @@ class Tree:
         for name in self:
             while name:
                 name, _, last = name.rpartition("/")
-                found.setdefault(name or ".", set()).add(last)
+                if (name or ".") in found:  # and so are those above it
+                    found[name or "."].add(last)
+                    break
+                found[name or "."] = {last}
         return {folder: sorted(names) for folder, names in found.items()}
 
     def path_of(self, name: str) -> str:

@@ -32,7 +32,7 @@ class _Ignored:
         while len(path) > len(self.top):
             if path in self._paths:
                 return True
-            path = os.path.dirname(path)
+            path = path.rpartition(os.sep)[0]
         return False
 
     @cached_property

@@ -42,8 +42,13 @@ def run_hook(root, checkout, store, installer_variables):
     return run
 
 
-def test_clean_settings_pass(run_hook):
-    run = run_hook("permlint", {SETTINGS: CLEAN, ".claude/commands/plain.md": "No frontmatter.\n"})
+def test_clean_settings_and_other_programs_files_pass(run_hook):
+    others = {
+        ".vscode/settings.json": "{,}",
+        "build.sh": "make\n",
+        ".github/workflows/test.yml": "on: push\n",
+    }
+    run = run_hook("permlint", {SETTINGS: CLEAN, ".claude/commands/plain.md": "No frontmatter.\n", **others})
     assert run.returncode == 0, run.stdout
     assert "Passed" in run.stdout
 
@@ -90,10 +95,18 @@ def test_which_files_set_a_hook_off(id):
         ".claude/commands/git/push.md",
         ".claude/agents/reviewer.md",
         "plugin/hooks/hooks.json",
+        "plugin/.claude-plugin/plugin.json",
+        "dot_claude/private_settings.json",
+        ".claude/hooks/guard.py",
+        ".mcp.json",
+        ".github/workflows/claude.yml",
+        ".gitlab-ci.yml",
+        "scripts/fix.sh",
+        "Makefile",
         "managed-settings.json",
         "managed-settings.d/10-base.json",
         ".permlint.yaml",
         ".permlint-baseline.json",
     ]
-    others = [".vscode/settings.json", "my.claude/settings.json", ".claude/skills/a/notes.md", "CLAUDE.md"]
+    others = ["src/app.py", "tsconfig.json", ".claude/skills/a/notes.md", "CLAUDE.md"]
     assert [path for path in wanted + others if re.search(HOOKS[id]["files"], path)] == wanted

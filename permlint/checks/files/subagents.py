@@ -32,7 +32,7 @@ def agent_tool_specifier(project: Project) -> Iterator[Finding]:
             done = {"Agent", "Task"} if key == "tools" else set()
             for place, text in entries:
                 tool, _, pattern = text.partition("(")
-                if pattern not in ("", "*)") and tool not in done:
+                if pattern not in ("", "*)") and tools.syntax_of(tool) and tool not in done:
                     done.add(tool)
                     help = f"write `{tool}`, and limit it with a PreToolUse hook in this file"
                     if key == "disallowedTools":
