@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -49,7 +50,7 @@ class Document:
         self.problems: list[Problem] = []  # the values that Claude Code rejects
         self.unexamined: Sequence[Unexamined] = ()
         self.ignored: Sequence[Fault] = ()
-        self.splits: Sequence[Split] = ()
+        self.splits: Sequence[Split] = ()  # in the order of the text
         self.embedded: dict[Keys, Document] = {}
         self._rule_keys: Sequence[tuple[Kind, Keys]] = _SETTINGS_RULES if kind == "settings" else ()
         self._hook_keys: Sequence[Keys] = [("hooks",)]
@@ -72,6 +73,7 @@ class Document:
                 reading.ignored,
                 reading.splits,
             )
+            self.splits = sorted(self.splits, key=lambda split: split.span)
             self.value, self.repeats_keys = self.tree.value(), True
             for scope, keys in reading.settings_maps:
                 self._embed(scope, keys)
@@ -150,7 +152,8 @@ class Document:
         if not rule.fault and (rule.tool in tools.NAMES or re.fullmatch(r"mcp__[\w*-]+|\*", rule.tool)):
             return False
         start, end = self.offsets(rule.place)
-        return any(split.span[0] <= start and end <= split.span[1] for split in self.splits)
+        before = bisect_right(self.splits, start, key=lambda split: split.span[0])
+        return before > 0 and end <= self.splits[before - 1].span[1]
 
     def _rule_lists(self) -> list[tuple[Kind, Keys, list[Any]]]:
         lists = ((kind, keys, self.get(*keys)) for kind, keys in self._rule_keys)

@@ -16,7 +16,7 @@ from permlint.sources.yaml_nodes import yaml_tree
 _LINE = r"(?m)^(?P<key>[A-Za-z_-]+):[ \t]+(?P<value>\S(?:.*\S)?)[ \t\r]*$"
 _PLAIN = r"(?!(?i:null|true|false)\Z)[A-Za-z](?:[^:#\s]|:(?=\S)|(?<=\S)#| )*+"
 _LOOSE = r"[{}\[\]*&#!|>%@`]|: "
-_SEPARATING_TABS = r"(?m)(?<=[:,-])\t+(?=\S)|\t+(?=\r?$|#)"
+_SEPARATING_TABS = r"(?m)(?<=[:,-])[ \t]++|(?<![ \t])[ \t]++(?=\r?$|#)"
 # Claude Code takes these as text, and ruamel does not. Each goes through it as a private-use character.
 _ODD = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|(?<=[^\t\n])\t"
 _BACK = {0xE000 + code: code for code in range(0xA0)}

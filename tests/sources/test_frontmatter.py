@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 from support import REPOSITORY, lint
@@ -102,6 +103,7 @@ def test_a_header_grants_what_claude_code_granted(case):
         ('---\nallowed-tools: Bash(echo "f(x) y z")\n---\n', "split-rule", "first `)`"),
         ("---\nallowed-tools: Grep (a)\n---\n", "split-rule", "all of `Grep`"),
         ("---\nallowed-tools: Bash(pwd, Bash(ls)\n---\n", "split-rule", "never closed"),
+        ("---\n  allowed-tools: Bash\n---\n", "unrestricted-bash", "while this skill runs"),
         ("---\ndisallowedTools: Bash\n---\n", "misplaced-key", "not read in a skill"),
     ],
 )
@@ -112,3 +114,21 @@ def test_one_finding_says_why_rules_are_lost(root, text, check, words):
 
 def test_a_broken_header_that_grants_nothing_is_left_alone(root):
     assert lint(root, {SKILL: "---\nabout tools\nname: s\n---\n"}) == []
+
+
+def test_any_header_is_read_and_plain_lines_mean_what_yaml_says():
+    pieces = [
+        *"a \t\n:#-,[]{}()'\"*&|>!\\\r\0é",
+        "allowed-tools: ",
+        "\nhooks: ",
+        "Bash",
+        "true",
+        "<<: ",
+        "? ",
+    ]
+    generator = random.Random(1)
+    for _ in range(1500):
+        header = "allowed-tools: " + "".join(generator.choices(pieces, k=generator.randint(1, 7)))
+        # A comment takes the header off the quick way.
+        one, other = skill(header), skill("# why\n" + header)
+        assert (one.value, bool(one.fault)) == (other.value, bool(other.fault)), header

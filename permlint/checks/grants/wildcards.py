@@ -35,7 +35,8 @@ def unrestricted_bash(project: Project) -> Iterator[Finding]:
     """An allow rule for every shell command: `Bash`, `Bash(*)` or a pattern that means the same.
 
     Deny and ask rules cannot make this safe. They match the text of a command, and a script or `sh -c` can do
-    whatever they name. The same goes for `PowerShell`.
+    whatever they name. The same goes for `PowerShell`. In a skill or command, where the grant lasts for one
+    turn, it is a warning.
     """
     for rule in project.rules:
         if rule.kind == "allow" and rule.tool in ("Bash", "PowerShell") and _takes_any_command(rule):
@@ -43,10 +44,14 @@ def unrestricted_bash(project: Project) -> Iterator[Finding]:
                 continue
             call = Call(rule.tool, {"command": f"{ANY_PROGRAM} example"})
             proof = witness(project.permissions_for(rule), call)
+            kind = project.document(rule.place.file).kind
+            noun = {"plugin": "command", "marketplace": "command"}.get(kind, kind)
+            is_brief = noun in ("skill", "command")
             yield Finding(
                 rule,
-                f"`{rule.text}` lets any command run unasked",
+                f"`{rule.text}` lets any command run unasked" + f" while this {noun} runs" * is_brief,
                 f"list the commands that may run, such as `{rule.tool}(npm test *)`",
+                "warning" if is_brief else None,
                 label="matches every command",
                 witness=proof if proof.verdict == "allow" else None,
             )
