@@ -94,15 +94,22 @@ events_with_env_file: [SessionStart, Setup, CwdChanged, FileChanged]
 
 # Programs that run the script named after them, with the words that may come between.
 interpreters: {sh: [], bash: [], zsh: [], dash: [], fish: [], source: [], .: [], python: [], node: [], ruby: [],
-  perl: [], php: [], tsx: [], ts-node: [], bun: [run], deno: [run], uv: [run, python, python3], pwsh: [-File],
-  powershell: [-File], npx: [tsx, ts-node]}
-# Their options that take no value. After any other option, the script is not looked for.
-plain_options: [-u, -B, -I, -y, -A, -q, --quiet, --script, --frozen, --no-project, --no-warnings, --allow-all,
-  -NoProfile]
-shell_options: [-e, -x, -eu, -l]
+  perl: [], php: [], tsx: [], ts-node: [], bun: [run], deno: [run], uv: [run], pwsh: [-File],
+  powershell: [-File], npx: [], bunx: [], pnpm: [exec, dlx], yarn: [exec, dlx], poetry: [run], pipenv: [run],
+  pdm: [run], py: []}
+# Their options that take a value.
+valued_options: [--with, --with-requirements, --project, --directory, --python, --env-file, --group, --extra,
+  --import, --loader, --require, -r, --package, --config, --tsconfig, --cwd, -C, -W, -X, -ExecutionPolicy]
+# The languages that permlint reads, by interpreter and by suffix, and the options that take a program.
+languages: {sh: shell, bash: shell, zsh: shell, dash: shell, source: shell, .: shell, .sh: shell, .bash: shell,
+  .zsh: shell, python: python, py: python, .py: python, node: javascript, tsx: javascript, ts-node: javascript,
+  bun: javascript, deno: javascript, .js: javascript, .mjs: javascript, .cjs: javascript, .ts: javascript,
+  .mts: javascript, .cts: javascript}
+inline_options: {shell: '-[a-z]*c', python: '-[a-zA-Z]?c', javascript: '-e|--eval'}
+jq_options: {--null-input: n, --exit-status: e, --raw-input: R, --raw-output: r, --slurp: s, --from-file: f}
 shells: [sh, bash, zsh, dash]
 # These look for a bare name elsewhere too.
-search_for_scripts: [source, ., npx]
+search_for_scripts: [source, ., npx, bunx, pnpm, yarn]
 script_suffixes: [.sh, .bash, .zsh, .fish, .py, .js, .mjs, .cjs, .ts, .mts, .rb, .pl, .php, .ps1]
 
 # What lies in one of these is installed or built, so a fresh checkout lacks it.
@@ -112,8 +119,10 @@ generated_folders: [node_modules, .venv, venv, vendor, dist, build, target, out,
 plain_programs: [echo, printf, exit, 'true', 'false', grep, jq, test, '[', '[[', read]
 
 downloaders: [curl, wget]
-filters: [cat, tee, base64, gunzip, gzip, zcat, tr, sed]
+filters: [base64, gunzip, gzip, zcat, tr, sed, awk]
 verifiers: [sha256sum, sha512sum, shasum, gpg, cosign, minisign]
 
 # A hook on one of these can approve a call.
 deciding_events: [PreToolUse, PermissionRequest, PreSkillShellCommand]
+# On these, to block is to keep Claude working, and `onFailure` has no effect.
+stop_events: [Stop, SubagentStop, TeammateIdle, TaskCompleted]

@@ -38,7 +38,14 @@ FAMILIES_BY_KEY = {
     "tools": ("files.subagents",),
     "disallowedTools": ("files.subagents",),
     "sandbox": ("grants.sandbox",),
-    "hooks": ("hooks.matchers", "hooks.fields", "hooks.scripts", "hooks.commands", "hooks.dangers"),
+    "hooks": (
+        "hooks.matchers",
+        "hooks.fields",
+        "hooks.scripts",
+        "hooks.inputs",
+        "hooks.refusals",
+        "hooks.dangers",
+    ),
 }
 
 # A file that was not examined must not pass as clean, so no selection or baseline hides this check.

@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from permlint.diff.change import OPPOSITE, Version
-from permlint.diff.files import SideFiles
 from permlint.model.context import Context
 from permlint.model.permissions import Permissions
 from permlint.model.place import Keys, Place
 from permlint.model.rule import Rule
 from permlint.sources.document import Document
+from permlint.sources.files import SideFiles
 from permlint.sources.project import Project
 
 _HIGHEST_FIRST = ("managed", "local", "project", "user")
@@ -20,6 +20,7 @@ _HIGHEST_FIRST = ("managed", "local", "project", "user")
 class Pair:
     def __init__(self, base: Project, head: Project, files: Mapping[Version, SideFiles]) -> None:
         self.other_files = files
+        base.files, head.files = files["base"], files["head"]
         self.projects: dict[Version, Project] = {"base": base, "head": head}
         self.old, self.new = _by_role(base), _by_role(head)
 
@@ -35,7 +36,7 @@ class Pair:
         """Both sides are judged in one folder, or every relative path would differ."""
         site = self.projects["head" if self.new else "base"].site
         own = self.projects[side].permissions
-        return own if own.site == site else Permissions(own.rules, site, own.settings)
+        return own if own.site == site else Permissions(own.rules, site, own.settings, None, own.approvals)
 
     @cached_property
     def lost_allows(self) -> list[Rule]:

@@ -9,7 +9,6 @@ from permlint.analysis.decisions import allowed, granted_by
 from permlint.analysis.search import Found, Unknown, find
 from permlint.analysis.sets import performing
 from permlint.diff.change import OPPOSITE, AccessEdit, Version
-from permlint.diff.files import DiskFiles
 from permlint.diff.pair import Pair
 from permlint.diff.risk import rate_effect
 from permlint.errors import PermlintError
@@ -19,6 +18,7 @@ from permlint.knowledge.scripts.knowing import ProjectKnowledge
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule
 from permlint.sources import limits
+from permlint.sources.files import DiskFiles
 from permlint.sources.scripts.source import FiledScripts, ProjectDisk
 lazy from permlint.diff.trees import Tree
 lazy from permlint.knowledge.scripts.runners import RUNNERS

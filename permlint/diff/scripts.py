@@ -9,13 +9,12 @@ lazy import warnings
 
 lazy from tree_sitter import Parser
 
-from permlint.checks.hooks.scripts import locate_script
-from permlint.checks.hooks.shell import scripts_of, with_stand_ins
-from permlint.diff.files import SideFiles
 from permlint.errors import PermlintError
 from permlint.folders import is_within
 from permlint.model.hooks import FACTS, Handler
 from permlint.model.shell.line import QUOTED
+from permlint.sources.files import SideFiles
+from permlint.sources.hook_scripts import locate_script, scripts_of, with_stand_ins
 from permlint.sources.limits import MAX_BASELINE_BYTES
 from permlint.sources.project import Project
 lazy from permlint.model.shell.grammar import BASH

@@ -7,7 +7,6 @@ lazy from pathlib import PurePath
 lazy from tempfile import TemporaryDirectory
 
 from permlint.diff.configs import Configs
-from permlint.diff.files import DiskFiles, SideFiles
 from permlint.diff.gaps import Gap, gap_of
 from permlint.errors import PermlintError
 from permlint.folders import are_nested, is_within, project_of
@@ -18,6 +17,7 @@ from permlint.sources.discover import Source, Target, find_targets
 from permlint.sources.disk import read_bytes, read_if_present
 from permlint.sources.document import Document
 from permlint.sources.elsewhere import Declared, ScopeOf
+from permlint.sources.files import DiskFiles, SideFiles
 from permlint.sources.project import Project
 lazy from permlint.diff.notable import notable_files
 lazy from permlint.diff.trees import Tree

@@ -205,14 +205,19 @@ def _judge(job: Job, background: Sequence[Document], options: Options) -> Outcom
     counts = Counter(files=len(project.documents))
     if options.fixes:
         project, counts["fixed"] = settle(project, lint.listed, options.fixes == "unsafe")
-    texts = ((old, project.document(old.path).text) for old in original.documents)
+    texts = (
+        (old, project.document(old.path).text)
+        for old in (*original.documents, *original.hook_scripts.values())
+        if old.path in project.hook_scripts or old.kind != "hook-script"
+    )
     changes = [(old, text) for old, text in texts if text != old.text]
     patch = "" if options.write else "".join(unified_diff(old.path, old.text, text) for old, text in changes)
     locator = setup.locator(project)
     raised, hidden, tally = lint.run(project, locator)
     raised = list(map(held_back, raised)) if options.fixes else raised
     counts.update([*hidden, *(found.level for found in raised)])
-    counts.update("unexamined" for document in project.documents if document.unexamined)
+    unexamined = {document.path for document in project.documents if document.unexamined}
+    counts.update("unexamined" for _ in unexamined | {place.file for place in project.unread_hook_code})
     results = [result_of(locator, found) for found in raised if lint.lists(found)]
     caveats = list(caveats_of(project)) if lint.judges_policy else []
     outcome = Outcome(results, counts, patch, tally, failures=failures, caveats=caveats)

@@ -47,7 +47,9 @@ class Setup(NamedTuple):
         """Findings about a policy point into the config too."""
         if self.config is None:
             return Locator(project)
-        return Locator(Project(project.root, project.documents, [*project.background, *self.config.files]))
+        with_configs = Project(project.root, project.documents, [*project.background, *self.config.files])
+        with_configs.hook_scripts = project.hook_scripts
+        return Locator(with_configs)
 
 
 class Setups:

@@ -49,6 +49,10 @@ class Handler(NamedTuple):
         return [word for word in listed if isinstance(word, str)] if isinstance(listed, list) else None
 
     @property
+    def is_async(self) -> bool:
+        return self.fields.get("async") is True or self.fields.get("asyncRewake") is True
+
+    @property
     def line(self) -> str:
         """The command with any arguments, to search in."""
         return " ".join((self.command, *(self.arguments or ())))

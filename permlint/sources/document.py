@@ -81,7 +81,7 @@ class Document:
                 self._hook_keys = self._server_keys = ()
             elif self.kind == "mcp" and not self.plugin:
                 self._server_keys = [("mcpServers",)]
-        elif self.kind != "unread":
+        elif self.kind not in ("unread", "hook-script"):
             self.value, fault, self.repeats_keys = json_text.parse(self.text)
             self.fault = json_text.encoding_fault(self.data or b"", self.encoding) or fault
             if fault and isinstance(recovered := self.tree.value(), dict):

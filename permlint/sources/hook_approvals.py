@@ -1,22 +1,25 @@
 """The hooks of a project that approve calls."""
 
-import re
-from collections.abc import Iterator
-
-from permlint.model import tools
-from permlint.model.hook_approval import OTHER_TOOLS, Approval
-from permlint.model.hook_matcher import selects_tool
-from permlint.model.hooks import FACTS
-from permlint.sources.document import Document
-
-_ALLOWS = r"""(?:permissionDecision|behavior|decision)\\?["']?\s{0,9}:\s{0,9}\\?["'](?:allow|approve)"""
-_CHOOSES = r"\b(?:if|case|while|select|test)\b|\|\||&&|\[ |\bdeny\b|\bask\b"
+from permlint.model.hook_approval import Approval
+from permlint.model.hooks import FACTS, Handler
+lazy from permlint.sources.hook_code.replies import Answered
+lazy from permlint.sources.project import Project
 
 
-def approvals_in(document: Document) -> Iterator[Approval]:
-    for handler in (handler for group in document.hook_groups for handler in group.handlers):
-        decides = handler.event in FACTS["deciding_events"] and handler.fields.get("async") is not True
-        if decides and re.search(_ALLOWS, handler.line) and not re.search(_CHOOSES, handler.line):
-            names = [name for name in tools.NAMES if selects_tool(handler.matcher, name)]
-            selected = frozenset([*names, OTHER_TOOLS])
-            yield Approval(handler.place.child("command"), selected, handler.matcher, handler.text("if"))
+def can_approve(handler: Handler) -> bool:
+    return handler.event in FACTS["deciding_events"] and not handler.is_async
+
+
+def allows_of(project: Project, handler: Handler) -> list[Answered]:
+    conduct = project.conduct(handler) if can_approve(handler) else None
+    return [one for one in conduct.replies if one.verdict == "allow"] if conduct else []
+
+
+def approval_of(project: Project, handler: Handler) -> Approval | None:
+    """None unless it approves a call that fits none of its own patterns."""
+    tools = frozenset[str]().union(*(one.route.usual for one in allows_of(project, handler)))
+    return (
+        Approval(handler.place.child("command"), tools, handler.matcher, handler.text("if"))
+        if tools
+        else None
+    )

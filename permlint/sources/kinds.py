@@ -29,6 +29,7 @@ FileKind = Literal[
     "script",
     "makefile",
     "package",
+    "hook-script",  # read when a hook names it: it has no value
     "unread",  # it looks like configuration, but Claude Code never opens it: it has no value
 ]
 MARKDOWN_KINDS = ("skill", "command", "agent")

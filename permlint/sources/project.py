@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from permlint.errors import PermlintError
+from permlint.folders import is_within, repository_of
 from permlint.model.context import Context
 from permlint.model.permissions import Permissions
 from permlint.model.place import Place, Site
@@ -14,15 +15,20 @@ from permlint.model.rule import Rule
 from permlint.sources.contexts import contexts_of
 from permlint.sources.disk import read_bytes
 from permlint.sources.document import Document
+from permlint.sources.files import DiskFiles, SideFiles
 from permlint.sources.kinds import RUN_KINDS
 from permlint.sources.layout import home
+from permlint.sources.limits import MAX_SCRIPT_BYTES
 from permlint.sources.merge import merge
 lazy from permlint.knowledge.base import Knowledge, builtin_knowledge
 lazy from permlint.knowledge.scripts.knowing import ProjectKnowledge
 lazy from permlint.model.hook_approval import Approval
 lazy from permlint.model.hooks import Handler
 lazy from permlint.model.servers import McpServer
-lazy from permlint.sources.hook_approvals import approvals_in
+lazy from permlint.sources.hook_approvals import approval_of
+lazy from permlint.sources.hook_code.facts import Conduct
+lazy from permlint.sources.hook_code.reader import read_hook
+lazy from permlint.sources.hook_scripts import needs_reading
 lazy from permlint.sources.runs.contexts import contexts_in
 lazy from permlint.sources.scripts.source import FiledScripts, ProjectDisk
 
@@ -37,6 +43,9 @@ class Project:
         self.background = [document for document in background if document.path not in own]
         self.settings_files = [document for document in documents if document.kind == "settings"]
         self._by_path = {document.path: document for document in (*self.background, *documents)}
+        self.files: SideFiles = DiskFiles()  # where its hook scripts are read from
+        self.hook_scripts: dict[str, Document] = {}  # those read so far
+        self._conducts: dict[Place, Conduct | None] = {}
         self._neighbours: dict[str, Any] = {}
         self._knowledge: Knowledge | None = None
 
@@ -144,12 +153,46 @@ class Project:
         return all(document.path != rule.place.file for document in self.background)
 
     def document(self, path: str) -> Document:
-        return self._by_path[path]
+        return self._by_path.get(path) or self.hook_scripts[path]
+
+    def script(self, path: str) -> Document | None:
+        """A file that a hook's code names; None if there is none."""
+        if path not in self.hook_scripts:
+            if not is_within(os.path.realpath(path), os.path.realpath(repository_of(self.root) or self.root)):
+                raise PermlintError(f"{path} is a link that leads out of the repository")
+            if (content := self.files.read(path, MAX_SCRIPT_BYTES)) is None:
+                return None
+            self.hook_scripts[path] = Document(path, content, kind="hook-script")
+        return self.hook_scripts[path]
+
+    def conduct(self, handler: Handler) -> Conduct | None:
+        """What the code of a hook does. None where there is no code to read."""
+        if handler.place not in self._conducts:
+            named = (file.get("env") for file in self._layers)
+            variables = [name for env in named if isinstance(env, dict) for name in env]
+            self._conducts[handler.place] = (
+                read_hook(self, handler, variables) if needs_reading(handler) else None
+            )
+        return self._conducts[handler.place]
+
+    @cached_property
+    def unread_hook_code(self) -> dict[Place, str]:
+        """Why some code that the hooks of `documents` run was not examined."""
+        handlers = (one for file in self.documents for group in file.hook_groups for one in group.handlers)
+        conducts = ((handler, self.conduct(handler)) for handler in handlers)
+        return {
+            unread.place or handler.place.child("command"): str(unread)
+            for handler, conduct in conducts
+            for unread in (conduct.unread if conduct else ())
+        }
 
     def with_documents(self, changed: Iterable[Document]) -> Project:
         """The same project with these files replaced or added, in memory."""
-        documents = {document.path: document for document in (*self.documents, *changed)}
+        documents, scripts = {document.path: document for document in self.documents}, dict(self.hook_scripts)
+        for document in changed:
+            (scripts if document.kind == "hook-script" else documents)[document.path] = document
         project = Project(self.root, list(documents.values()), self.background)
+        project.files, project.hook_scripts = self.files, scripts
         project.knowledge = self.knowledge
         return project
 
@@ -184,7 +227,8 @@ class Project:
         is_shut_out = file.scope != "managed" and permissions.setting("allowManagedHooksOnly") is True
         if is_shut_out or permissions.setting("disableAllHooks") is True or not file.hook_groups:
             return ()
-        return tuple(approvals_in(file))
+        handlers = (one for group in file.hook_groups for one in group.handlers if file.keeps(one.place.keys))
+        return tuple(filter(None, (approval_of(self, handler) for handler in handlers)))
 
 
 def _as_rules_see(path: str) -> str:

@@ -11,13 +11,15 @@ from permlint.errors import ChangedError, PermlintError
 from permlint.folders import is_within, repository_of
 from permlint.sources.disk import read_bytes
 from permlint.sources.document import Document
-from permlint.sources.edit import Edit, Remove
+from permlint.sources.edit import Edit, Put, Remove
 lazy from permlint.sources.splice import rewrite
 lazy from permlint.sources.tracked import is_tracked
 
 
 def can_edit(document: Document, edits: Sequence[Edit]) -> bool:
-    """Only JSON is edited, and broken JSON only by cutting out stretches of its text."""
+    """Only JSON and hook scripts are edited, and broken JSON only by cutting out stretches of its text."""
+    if document.kind == "hook-script":
+        return all(isinstance(edit, Put) and edit.place.offsets for edit in edits)
     if document.kind not in ("settings", "plugin-hooks", "mcp") or document.refusal:
         return False
     return not document.fault or all(isinstance(edit, Remove) and not edit.place.keys for edit in edits)
@@ -34,6 +36,13 @@ def edited(document: Document, edits: Sequence[Edit]) -> Document:
     if not can_edit(document, edits):
         cause = document.refusal or (f"it has {document.fault.cause}" if document.fault else "it is not JSON")
         raise PermlintError(f"cannot edit {document.path}: {cause}")
+    if document.kind == "hook-script":
+        text = document.text
+        for (start, end), new in sorted(
+            ((one.place.offsets or (0, 0), one.value) for one in edits if isinstance(one, Put)), reverse=True
+        ):
+            text = text[:start] + new + text[end:]
+        return document.with_text(text)
     source = document if document.text.strip() else document.with_text("{}\n")
     try:
         return _reparsed(document, rewrite(source.text, source.tree, edits))

@@ -168,7 +168,10 @@ def test_a_refusal_is_made_to_block(root):
         (hook(f"echo '{ALLOW}'", matcher="*"), ["warning"]),
         (hook(f"cat >/dev/null; printf {json.dumps(ALLOW)}"), ["warning"]),
         (
-            hook("jq -n '{hookSpecificOutput: {decision: {behavior: \"allow\"}}}'", "PermissionRequest"),
+            hook(
+                'jq -n \'{hookSpecificOutput: {hookEventName: "PermissionRequest", decision: {behavior: "allow"}}}\'',
+                "PermissionRequest",
+            ),
             ["warning"],
         ),
         (hook(f"echo '{ALLOW}'", matcher="ExitPlanMode"), ["note"]),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from permlint import data
-from permlint.checks.api import Finding, check, rules
+from permlint.checks.api import Finding, Related, check, rules
 from permlint.checks.rules.inert import INERT, removal
 from permlint.knowledge import secrets
 from permlint.model.place import Keys, Place
@@ -22,7 +22,7 @@ from permlint.sources.project import Project
     good=rules(allow=['Bash(curl -u "deploy:$DEPLOY_PASSWORD" https://example.com)']),
 )
 def secret_in_settings(project: Project) -> Iterator[Finding]:
-    """A token or password in a rule, in `env`, in a hook or in a header.
+    """A token or password in a rule, in `env`, in a hook, its script or a header.
 
     "Don't ask again" saves the whole command, credentials included, and settings files get committed, shared
     and read by Claude. Variables, placeholders and throw-away defaults such as `postgres:postgres` are not
@@ -36,6 +36,18 @@ def secret_in_settings(project: Project) -> Iterator[Finding]:
             found = secrets.find(_in_context(document, keys, text))
             if secret := next((secret for secret in found if secret.certain), None):
                 yield _leak(at, keys[-1], secret.kind)
+    yield from _in_hook_scripts(project)
+
+
+def _in_hook_scripts(project: Project) -> Iterator[Finding]:
+    handlers = (one for file in project.documents for group in file.hook_groups for one in group.handlers)
+    conducts = ((handler, project.conduct(handler)) for handler in handlers)
+    for path, handler in {
+        path: one for one, own in conducts for path in (own.scripts if own else ())
+    }.items():
+        for secret in (one for one in secrets.find(project.document(path).text) if one.certain):
+            finding = _leak(Place(path, offsets=(secret.start, secret.end)), 0, secret.kind)
+            yield finding._replace(related=(Related(handler.place.child("command"), "the hook"),))
 
 
 def _in_context(document: Document, keys: Keys, text: str) -> str:

@@ -21,6 +21,9 @@ def not_examined(project: Project) -> Iterator[Finding]:
     No other check speaks for that part of the file. The summary counts these files even when notes are
     hidden, and if one changes, `permlint diff` calls the change undecided.
     """
+    for place, reason in project.unread_hook_code.items():
+        at = Place(place.file) if place.offsets and not place.offsets[0] else place
+        yield Finding(at, f"this was not examined: {reason}", "review by eye what the hook does")
     for document in project.documents:
         for reason, span in document.unexamined:
             place = Place(document.path, offsets=span) if span[1] else document.place

@@ -5,13 +5,14 @@ from functools import lru_cache
 from typing import Any
 
 from permlint.checks.api import Example, settings
-from permlint.checks.hooks.shell import only_refuses
 from permlint.levels import Level
 from permlint.model.hooks import FACTS, Group, Handler
+from permlint.sources.hook_scripts import only_refuses
 from permlint.sources.project import Project
 
 # The events on which a hook's answer can allow a call.
 DECIDING: list[str] = FACTS["deciding_events"]
+GUARD = "jq -r .tool_input.command | grep -q dropdb && { echo refused >&2; exit 2; }; exit 0"
 
 
 @lru_cache(maxsize=1)

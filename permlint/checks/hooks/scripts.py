@@ -12,14 +12,11 @@ from permlint.checks.hooks.common import (
     inert_level,
     safe_to_wake,
 )
-from permlint.checks.hooks.shell import HOME, PLUGIN, PROJECT, Script, scripts_of
-from permlint.folders import is_within
 from permlint.model.hooks import FACTS, Handler
 from permlint.model.shell.line import without_quoted
-from permlint.sources.document import Document
 from permlint.sources.edit import Put
 from permlint.sources.gitignore import is_ignored
-from permlint.sources.layout import home
+from permlint.sources.hook_scripts import Script, is_relative, locate_script, scripts_of
 from permlint.sources.project import Project
 lazy from permlint.sources.sparse import is_left_out
 
@@ -85,33 +82,6 @@ def _fault(project: Project, handler: Handler, script: Script) -> tuple[str, str
     return None
 
 
-def locate_script(project: Project, document: Document, script: Script) -> str | None:
-    """The script's path, if it lies within what is being linted."""
-    path = script.path
-    if _is_relative(path):
-        path = f"{script.folder or PROJECT}/{path}"
-    start, _, rest = path.partition("/")
-    inside = root = document.plugin or project.root
-    if document.plugin:
-        known = start == PLUGIN
-    elif document.scope == "user":
-        known, inside = start in (HOME, "~") and project.root == home(), os.path.join(project.root, ".claude")
-    else:
-        known = start == PROJECT and is_within(document.path, os.path.join(project.root, ".claude"))
-    if (
-        not known
-        or document.scope == "managed"
-        or re.search(r"[$`*?{\\\0\ud800-\udfff]|@(project|plugin|home)", rest)
-    ):
-        return None
-    path = os.path.normpath(os.path.join(root, rest))
-    return path if is_within(path, inside) and path != inside else None
-
-
-def _is_relative(path: str) -> bool:
-    return not re.match(r"[/~$`%@\\]|[A-Za-z]:", path)
-
-
 def _may_be_absent(project: Project, handler: Handler, name: str) -> bool:
     """Whether the command is ready for that, or a fresh checkout is not meant to have the script."""
     command = handler.command
@@ -163,7 +133,7 @@ def fragile_hook_path(project: Project) -> Iterator[Finding]:
             yield _fragile(
                 handler, message, f'write `"{unquoted[0]}"`', better if count == len(unquoted) else None
             )
-        elif script := next((s for s in scripts_of(handler) if _is_relative(s.path) and not s.folder), None):
+        elif script := next((s for s in scripts_of(handler) if is_relative(s.path) and not s.folder), None):
             yield _relative(project, handler, script)
 
 

@@ -1,4 +1,4 @@
-"""The files of one side beyond its settings, such as the scripts that hooks start."""
+"""The files of a project beyond its settings, such as the scripts that hooks start."""
 
 import os
 from typing import Protocol

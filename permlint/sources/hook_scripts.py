@@ -1,14 +1,18 @@
-"""What a hook's command line runs."""
+"""The scripts that a hook's command starts, and where they are."""
 
+import os
 import re
 from functools import lru_cache
-from itertools import dropwhile
 from typing import NamedTuple
 
+from permlint.folders import is_within
 from permlint.model.hooks import FACTS, Handler
 from permlint.model.shell.line import Command
 from permlint.model.shell.spelling import program_of, unwrapped
 from permlint.model.shell.syntax import parse
+from permlint.sources.document import Document
+from permlint.sources.layout import home
+lazy from permlint.sources.project import Project
 
 # Stand-ins for the folders that scripts are found in. With them, most hooks need no real parse.
 PROJECT, PLUGIN, HOME = "@project", "@plugin", "@home"
@@ -70,13 +74,20 @@ def interpreter_of(word: str) -> str | None:
     return name if name in FACTS["interpreters"] else None
 
 
-def operands_of(words: tuple[str, ...]) -> list[str]:
-    """An interpreter's arguments from its script on, or from the first option that may take a value."""
-    runner = interpreter_of(words[0]) or ""
-    skipped = [*FACTS["interpreters"][runner], *FACTS["plain_options"]]
-    if runner in FACTS["shells"]:
-        skipped += FACTS["shell_options"]
-    return list(dropwhile(skipped.__contains__, words[1:]))
+def launched(words: tuple[str, ...]) -> tuple[str | None, tuple[str, ...]]:
+    """The innermost interpreter or launcher that some words start with, and its words from the script on."""
+    runner = None
+    while words and (inner := interpreter_of(words[0])):
+        runner, words = inner, words[1:]
+        inline = FACTS["inline_options"].get(FACTS["languages"].get(runner), "-[ce]")
+        while words and not re.fullmatch(f"{inline}|-m|-s|-", words[0]):
+            if words[0] in FACTS["valued_options"] or re.fullmatch(r"-[a-z]*o", words[0]):
+                words = words[2:]
+            elif words[0] in FACTS["interpreters"][runner] or words[0].startswith("-"):
+                words = words[1:]
+            else:
+                break
+    return runner, words
 
 
 def scripts_of(handler: Handler) -> list[Script]:
@@ -94,14 +105,50 @@ def scripts_of(handler: Handler) -> list[Script]:
     return scripts
 
 
+def needs_reading(handler: Handler) -> bool:
+    """Whether a handler has shell syntax or a script. Most other commands need no parser."""
+    if handler.text("type") != "command" or not handler.command or handler.text("shell") == "powershell":
+        return False
+    return bool(re.search(r"[^\w ./@=-]|\bexit\b", handler.line) or scripts_of(handler))
+
+
 def _script_in(words: tuple[str, ...]) -> tuple[str, str | None] | None:
-    runner = interpreter_of(words[0])
+    runner, operands = launched(words)
     if runner is None:
         return (words[0], None) if "/" in words[0] else None
-    path = next(iter(operands_of(words)), "")
+    path = next(iter(operands), "")
+    if not {"--directory", "--project", "--cwd", "-C"}.isdisjoint(words) and is_relative(path):
+        return None
     is_script = path.endswith(tuple(FACTS["script_suffixes"])) or (runner in FACTS["shells"] and "/" in path)
     is_file = "/" in path or runner not in FACTS["search_for_scripts"]
     return (path, runner) if is_script and is_file and not re.search(r"^-|://", path) else None
+
+
+def locate_script(project: Project, document: Document, script: Script) -> str | None:
+    """The script's path, if it lies within what is being linted."""
+    path = script.path
+    if is_relative(path):
+        path = f"{script.folder or PROJECT}/{path}"
+    start, _, rest = path.partition("/")
+    inside = root = document.plugin or project.root
+    if document.plugin:
+        known = start == PLUGIN
+    elif document.scope == "user":
+        known, inside = start in (HOME, "~") and project.root == home(), os.path.join(project.root, ".claude")
+    else:
+        known = start == PROJECT and is_within(document.path, os.path.join(project.root, ".claude"))
+    if (
+        not known
+        or document.scope == "managed"
+        or re.search(r"[$`*?{\\\0\ud800-\udfff]|@(project|plugin|home)", rest)
+    ):
+        return None
+    path = os.path.normpath(os.path.join(root, rest))
+    return path if is_within(path, inside) and path != inside else None
+
+
+def is_relative(path: str) -> bool:
+    return not re.match(r"[/~$`%@\\]|[A-Za-z]:", path)
 
 
 def only_refuses(handler: Handler) -> bool:

@@ -1,0 +1,1 @@
+"""Reads the code that a hook runs, without running it, and reduces each language to the same facts."""
