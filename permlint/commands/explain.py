@@ -36,7 +36,7 @@ def main(argv: list[str]) -> int:
         project, context = project_at(arguments.project, context_of(arguments)), None
     else:
         project, context = context_named(arguments.within, context_of(arguments))
-    explainer = Explainer(project, arguments.mode, context)
+    explainer = Explainer(project, arguments.mode, context, arguments.run_hooks)
     as_json = arguments.format == "json"
     if arguments.stdin:
         _answer_lines(explainer, as_json)
@@ -71,6 +71,7 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("call", nargs="?", metavar="CALL", help="a shell command, Tool(subject), or a tool's name")
     add("--stdin", action="store_true", help="read one call a line, as JSON with tool_name and tool_input")
+    add("--run-hooks", action="store_true", help="run the hooks that fire, which is the project's own code")
     add("--format", choices=("text", "json"), default="text", metavar="FORMAT", help="text or json")
     add("--project", default=".", metavar="DIR", help="where the session starts (default: .)")
     add(
@@ -85,6 +86,8 @@ def _arguments(argv: list[str]) -> argparse.Namespace:
     arguments, others = parser.parse_known_args(argv)
     if others:
         parser.error(f"unknown argument {others[0]!r}; put a whole command in quotes, as in 'git push -f'")
+    if arguments.run_hooks and not arguments.stdin and arguments.call is None:
+        parser.error("--run-hooks needs a CALL or --stdin")
     if arguments.stdin and arguments.call is not None:
         parser.error("give a CALL or --stdin, not both")
     return arguments

@@ -15,18 +15,27 @@ from permlint.model.place import Place
 from permlint.model.rule import Rule
 from permlint.model.shell.sandbox import sandboxed
 from permlint.model.subjects import describe
+from permlint.phrases import shorten
 from permlint.sources.document import Document
 from permlint.sources.locate import Locator
 from permlint.sources.project import Project
 lazy from permlint.analysis.calls import listed
 lazy from permlint.analysis.decisions import available
+lazy from permlint.explain.hook_runs import HookRun, run_hooks
 
 Answer = dict[str, Any]
 _Mask = Callable[[str], str]
 
 
 class Explainer:
-    def __init__(self, project: Project, mode: str | None = None, context: Context | None = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        mode: str | None = None,
+        context: Context | None = None,
+        runs_hooks: bool = False,
+    ) -> None:
+        self._runs_hooks = runs_hooks
         self.project = project
         self.context = context
         own = (context or project).permissions
@@ -38,8 +47,12 @@ class Explainer:
 
     def answer(self, call: Call) -> Answer:
         decision, whole = decide(self.permissions, call), describe(self.permissions, call)
+        fired = [self._hook(handler) for handler in hooks.firing(self.permissions, call)]
         if self.context and not available(self.context, listed([call])).has(call):
             decision = Decision("deny", "no-rule", f"{self.context.label} lacks this tool")
+        elif self._runs_hooks:
+            decision, runs = run_hooks(self.project.root, self.permissions, call)
+            fired = list(map(self._hook_run, runs))
 
         def mask(text: str) -> str:
             return self.mask(mask_as_in(whole, text))
@@ -53,7 +66,7 @@ class Explainer:
             "near": [
                 self.rule(miss.rule) | {"reason": mask(miss.reason)} for miss in self._near.of(call, decision)
             ],
-            "hooks": [self._hook(handler) for handler in hooks.firing(self.permissions, call)],
+            "hooks": fired,
             "sandboxed": sandboxed(self.permissions, call) if call.tool == "Bash" else None,
             "dropped": [
                 self.dropped(file, self._would_match(file, call)) for file in self.files if file.dropped
@@ -96,6 +109,10 @@ class Explainer:
         location = self._locator.location(place)
         return {"path": location.path, "line": location.line}
 
+    def _hook_run(self, run: HookRun) -> Answer:
+        outcome = {"verdict": run.verdict, "status": run.status, "summary": self.mask(run.summary)}
+        return self._hook(run.handler) | outcome | {"message": shorten(self.mask(run.message), 2000)}
+
     def _hook(self, handler: hooks.Handler) -> Answer:
         action = handler.line or handler.text("url") or handler.text("tool") or handler.text("prompt")
         written = (own.place for own in self._handlers if own[:3] == handler[:3])
@@ -124,6 +141,8 @@ class Explainer:
         return list(dict.fromkeys(rule for rule in matched if rule and rule.place.file == file.path))
 
     def _remedy(self, call: Call, decision: Decision, mask: _Mask) -> Answer:
+        if decision.cause == "hook":
+            return {"rules": [], "obstacle": decision.reason}
         rules, obstacle = allowance_for(self.permissions, call, decision)
         if rules and self.permissions.setting("allowManagedPermissionRulesOnly"):
             rules, obstacle = (), "only the rules in managed settings count here"

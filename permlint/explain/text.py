@@ -94,10 +94,10 @@ def _notes(answer: Answer) -> Iterator[tuple[str, str]]:
     elif answer["sandboxed"] is not None or answer["parts"]:
         yield "effects", "unknown"
     for hook in answer["hooks"]:
-        yield (
-            "hook",
-            f"`{shorten(hook['command'], _LONGEST_CALL)}` ({_where(hook)}) runs first, and may decide",
-        )
+        outcome = hook.get("summary", "runs first, and may decide")
+        yield "hook", f"`{shorten(hook['command'], _LONGEST_CALL)}` ({_where(hook)}) {outcome}"
+        if hook.get("message"):
+            yield "says", shorten(" ".join(hook["message"].split()), _LONGEST_CALL)
     if answer["sandboxed"] is not None and answer["decision"] != "deny":
         yield "sandbox", f"the command runs {'inside' if answer['sandboxed'] else 'outside'} the sandbox"
     for file in answer["dropped"]:

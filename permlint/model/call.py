@@ -26,7 +26,7 @@ Cause = Literal[
     "default",  # the tool never asks here
     "mode",  # the permission mode decided
     "classifier",  # auto mode hands it to a classifier
-    "hook",  # a hook approves it
+    "hook",  # a hook decided
     "sandbox",  # it runs unasked inside the sandbox
     "read-only",  # a built-in read-only command
     "outside",  # a path outside the working directories

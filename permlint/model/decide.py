@@ -25,19 +25,21 @@ def decide(permissions: Permissions, call: Call) -> Decision:
 
 def _with_hooks_and_mode(permissions: Permissions, call: Call) -> Decision:
     decision = _decide(permissions, call)
-    if permissions.approvals and decision.verdict == "prompt":
-        is_approved = any(approval.approves(permissions, call) for approval in permissions.approvals)
-        decision = (
-            _approved(decision, "a hook approves whatever it does not block") if is_approved else decision
-        )
+    if decision.verdict == "prompt" and any(one.approves(permissions, call) for one in permissions.approvals):
+        decision = _waived(decision, "a hook approves whatever it does not block")
     return _under_mode(permissions, decision)
 
 
-def _approved(prompt: Decision, reason: str) -> Decision:
+def approved(permissions: Permissions, call: Call, reason: str) -> Decision:
+    """The decision once a hook has answered allow."""
+    return _under_mode(permissions, _waived(_decide(permissions, call), reason))
+
+
+def _waived(decision: Decision, reason: str) -> Decision:
     """A hook waives a prompt, unless an ask rule, a protected path or a critical removal causes it."""
-    if prompt.cause in ("rule", "critical", "protected"):
-        return prompt
-    return prompt._replace(verdict="allow", cause="hook", reason=reason)
+    if decision.verdict != "prompt" or decision.cause in ("rule", "critical", "protected"):
+        return decision
+    return decision._replace(verdict="allow", cause="hook", reason=reason)
 
 
 @lru_cache(maxsize=1 << 8)

@@ -81,13 +81,13 @@ def _objects(value: Any) -> list[tuple[int, Mapping[str, Any]]]:
     return [(number, item) for number, item in items if isinstance(item, Mapping)]
 
 
-def firing(permissions: Permissions, call: Call) -> list[Handler]:
-    """The PreToolUse handlers that run for a call. Their places are in the merged settings, not in a file."""
+def firing(permissions: Permissions, call: Call, event: str = "PreToolUse") -> list[Handler]:
+    """The handlers that run for a call. Their places are in the merged settings, not in a file."""
     if permissions.setting("disableAllHooks") is True or call.tool == "EndConversation":
         return []
     found: dict[tuple[str, ...], Handler] = {}
     for group in groups_in(permissions.setting("hooks"), Place("", ("hooks",))):
-        if group.event == "PreToolUse" and selects_tool(group.matcher, call.tool) is not False:
+        if group.event == event and selects_tool(group.matcher, call.tool) is not False:
             for handler in group.handlers:
                 if _passes(handler.text("if"), permissions, call):
                     found.setdefault(_identity(handler), handler)

@@ -23,3 +23,14 @@ def approval_of(project: Project, handler: Handler) -> Approval | None:
         if tools
         else None
     )
+
+
+def is_unsettled(project: Project, handler: Handler) -> bool:
+    """Whether a hook may approve calls by a list of its own, or in code that was not read."""
+    if not can_approve(handler):
+        return False
+    conduct = project.conduct(handler)
+    if conduct is None or conduct.is_partial:
+        return True
+    is_wide = approval_of(project, handler) and not handler.text("if")
+    return not is_wide and any(one.verdict in ("allow", "unknown") for one in conduct.replies)

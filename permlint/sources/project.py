@@ -168,7 +168,7 @@ class Project:
     def conduct(self, handler: Handler) -> Conduct | None:
         """What the code of a hook does. None where there is no code to read."""
         if handler.place not in self._conducts:
-            named = (file.get("env") for file in self._layers)
+            named = (file.get("env") for file in self.layers)
             variables = [name for env in named if isinstance(env, dict) for name in env]
             self._conducts[handler.place] = (
                 read_hook(self, handler, variables) if needs_reading(handler) else None

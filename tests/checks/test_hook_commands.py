@@ -169,7 +169,8 @@ def test_a_refusal_is_made_to_block(root):
         (hook(f"cat >/dev/null; printf {json.dumps(ALLOW)}"), ["warning"]),
         (
             hook(
-                'jq -n \'{hookSpecificOutput: {hookEventName: "PermissionRequest", decision: {behavior: "allow"}}}\'',
+                'jq -n \'{hookSpecificOutput: {hookEventName: "PermissionRequest", '
+                'decision: {behavior: "allow"}}}\'',
                 "PermissionRequest",
             ),
             ["warning"],

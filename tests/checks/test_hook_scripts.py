@@ -18,7 +18,8 @@ FOLDER = ".claude/hooks"
 STARTS = {
     "sh": "input=$(cat)\ncmd=$(echo \"$input\" | jq -r '.tool_input.command // empty')\n",
     "py": "import json, re, sys\ndata = json.load(sys.stdin)\ncmd = data['tool_input'].get('command', '')\n",
-    "js": 'const data = JSON.parse(require("fs").readFileSync(0));\nconst cmd = data.tool_input?.command || "";\n',
+    "js": 'const data = JSON.parse(require("fs").readFileSync(0));\n'
+    'const cmd = data.tool_input?.command || "";\n',
 }
 RUNNERS = {"sh": "bash", "py": "uv run --with x", "js": "node", "ts": "npx -y tsx"}
 LIBRARIES = {

@@ -98,12 +98,15 @@ def _arguments(_: Handler, conduct: Conduct) -> Iterator[Defect]:
     origins = {intake.origin for intake in conduct.intakes}
     is_fed = "field" in origins or any(one.origin in ("stdin", "text") for one in conduct.tested)
     for intake in conduct.intakes:
-        if intake.origin == "argument" and intake in conduct.tested and not _has_fallback(conduct, intake):
-            if not is_fed and "variable" not in origins:
-                message = f"`{intake.name}` is empty: the hook's command passes no such argument"
-                yield Defect(
-                    intake.spot, message, "read the JSON on stdin, as in `jq -r .tool_input.command`"
-                )
+        if (
+            intake.origin == "argument"
+            and intake in conduct.tested
+            and not _has_fallback(conduct, intake)
+            and not is_fed
+            and "variable" not in origins
+        ):
+            message = f"`{intake.name}` is empty: the hook's command passes no such argument"
+            yield Defect(intake.spot, message, "read the JSON on stdin, as in `jq -r .tool_input.command`")
 
 
 def _misspelled_tools(_: Handler, conduct: Conduct) -> Iterator[Defect]:

@@ -92,9 +92,10 @@ def _is_heeded(handler: Handler, conduct: Conduct, route: Route) -> bool:
     fails_closed = handler.fields.get("onFailure") == "block" and handler.event not in FACTS["stop_events"]
     for value, own in conduct.statuses if handler.event != "PermissionRequest" else ():
         status = getattr(value, "value", 2)
-        if (status == 2 or (status and fails_closed)) and shares_cause(route, own):
-            if route.cause or hasattr(value, "value"):
-                return True
+        if ((status == 2 or (status and fails_closed)) and shares_cause(route, own)) and (
+            route.cause or hasattr(value, "value")
+        ):
+            return True
     return any(
         shares_cause(route, one.route) or (one.route.cause and shares_cause(one.route, route))
         for one in conduct.replies
@@ -125,7 +126,7 @@ def _vain_refusals(handler: Handler, conduct: Conduct) -> Iterator[Defect]:
             yield _wrong_status(ending)._replace(level=level)
         elif not is_seen:
             message = "this exit status 2 never reaches Claude Code: a pipe, a subshell or a handler takes it"
-            help = "let the hook itself end with it: no `|| true`, `| tee` or bare `except` around it, and `< <(…)` to feed a loop"
+            help = "end the hook with it: drop `|| true`, `| tee` or a bare `except`; feed a loop by `< <(…)`"
             yield Defect(ending.spot, message, help, level)
     if refusals or _denies(conduct):
         yield from _fails_open(handler, conduct)
@@ -165,17 +166,21 @@ def _fails_open(handler: Handler, conduct: Conduct) -> Iterator[Defect]:
 def _only_words(handler: Handler, conduct: Conduct) -> Iterator[Defect]:
     for _, _, route, spot, _ in conduct.printed:
         said = re.match(r"(?i)\W*(?:\w+\W+)?(?:blocked|denied)\b", route.said)
-        if said and route.cause and route.cause.ground == "hit" and not _says("notice", route):
-            if not _says("no_refusal", route) and not _is_heeded(handler, conduct, route):
-                message = (
-                    "this says that it blocks, but the hook never exits with status 2: Claude carries on"
-                )
-                yield Defect(
-                    spot,
-                    message,
-                    "print the message to stderr, and exit with status 2",
-                    inert_level(handler.event),
-                )
+        if (
+            said
+            and route.cause
+            and route.cause.ground == "hit"
+            and not _says("notice", route)
+            and not _says("no_refusal", route)
+            and not _is_heeded(handler, conduct, route)
+        ):
+            message = "this says that it blocks, but the hook never exits with status 2: Claude carries on"
+            yield Defect(
+                spot,
+                message,
+                "print the message to stderr, and exit with status 2",
+                inert_level(handler.event),
+            )
 
 
 @check(

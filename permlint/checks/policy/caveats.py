@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from permlint.analysis.sets import performing
 from permlint.checks.grants.allows import bash_allows, run_by
 from permlint.checks.policy.places import is_managed
-from permlint.phrases import count, listed
+from permlint.phrases import count, listed, shorten
 from permlint.sources.project import Project
+lazy from permlint.sources.hook_approvals import is_unsettled
 
 type Caveat = tuple[str, str]  # its kind, and the rule that it comes from
 
@@ -37,6 +38,9 @@ def caveats_of(project: Project) -> Iterator[Caveat]:
             continue
         elif any(layer.program is None for layer in knowledge.commands.layers(start.split())):
             yield "unknown", rule.text
+    for handler in project.hooks:
+        if is_unsettled(project, handler):
+            yield "hook", shorten(handler.line or handler.text("type"), 60)
     is_open = project.permissions.with_mode("plan").classifies or project.permissions.mode == "auto"
     if is_open and not is_managed(project):  # there it is a finding
         yield "auto", ""
@@ -48,5 +52,7 @@ def caveat_line(caveats: Mapping[Caveat, int]) -> str:
     for kind, what in _KINDS.items():
         if rules := Counter({text: times for (own, text), times in caveats.items() if own == kind}):
             clauses.append(f"{count(rules.total(), 'allow')} {what} (`{rules.most_common(1)[0][0]}`)")
+    if hooks := [text for own, text in caveats if own == "hook"]:
+        clauses.append(f"{count(len(hooks), 'hook')} that may approve calls (`{hooks[0]}`)")
     clauses += ["auto mode, which `disableAutoMode` shuts"] * (("auto", "") in caveats)
     return f"The policy cannot speak for {listed(clauses, 'or')}" if clauses else ""

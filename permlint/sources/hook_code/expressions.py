@@ -246,9 +246,12 @@ class Expressions:
         if len(operands) == 1:
             return first
         rest = partial(self._logic, is_or, operands[1:])
-        if is_or and any(isinstance(one, Taken) for one, _ in world.options(first)):
-            if not isinstance(operands[1], ast.Compare | ast.UnaryOp):
-                return world.fallback(first, rest())
+        if (
+            is_or
+            and any(isinstance(one, Taken) for one, _ in world.options(first))
+            and not isinstance(operands[1], ast.Compare | ast.UnaryOp)
+        ):
+            return world.fallback(first, rest())
 
         def kept(side: Constant) -> Value:
             """The first operand, on the side of the test where it is the result."""

@@ -84,7 +84,7 @@ class Flow:
         return self.either([(change(one), route) for one, route in self.options(value)], value)
 
     def test(self, true: Ground, false: Ground, *sources: Value, usually: bool | None = None) -> Value:
-        """A test that can go both ways. `usually` is how it goes for an unremarkable call, if that is known."""
+        """A test that can go both ways. `usually` is how it goes for a usual call, if that is known."""
         yes, no = (self.tools if usually is side else frozenset[str]() for side in (True, False))
         return Either([(TRUE, Route((Turn(true),), yes)), (FALSE, Route((Turn(false),), no))], *sources)
 

@@ -252,6 +252,8 @@ def function(call: LibraryCall, callee: External) -> Value:
             return world.parsed(world.stdin(spot), spot) if last == "json" else world.stdin(spot)
         case _ if is_stdin(callee):
             return callee
+        case _ if holder and last in _METHODS:
+            return method(call._replace(name=last), Value(callee))
         case _:
             return unknown(call, callee)
     return NOTHING

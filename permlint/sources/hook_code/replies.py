@@ -53,9 +53,17 @@ def replies_of(conduct: Conduct, event: str) -> list[Answered]:
         if isinstance(value, Constant | Template):
             text = text_of(value)
             value = _from_text(value) or value
-            if not isinstance(value, Record) and (meant := re.search(_DECISION, text)) and "{" in text:
-                if text.strip()[0] != HOLE and (HOLE not in text or "'" in text or text.strip()[0] != "{"):
-                    found.append(Answered(Reply(meant=meant[1].lower()), printed.route, printed, (), False))
+            if (
+                not isinstance(value, Record)
+                and (meant := re.search(_DECISION, text))
+                and "{" in text
+                and (text.strip()[0] != HOLE and (HOLE not in text or "'" in text or text.strip()[0] != "{"))
+            ):
+                found.append(
+                    Answered(
+                        Reply(meant="ask" if meant[1] == "ask" else "deny"), printed.route, printed, (), False
+                    )
+                )
         value = value.value if isinstance(value, Encoded) else value
         for answer, routes, spots in _variants(value, 0) if isinstance(value, Record | Either) else ():
             if isinstance(answer, dict):

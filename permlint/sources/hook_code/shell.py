@@ -431,7 +431,7 @@ class ShellScript(ShellWords):
 
 
 def _is_garbled(node: Node) -> bool:
-    """The grammar stumbles over some valid words and patterns. That is no matter if it recovers in the line."""
+    """The grammar stumbles over some valid words. That is no matter if it recovers within the line."""
     if not node.has_error:
         return False
     if node.is_error or node.is_missing:

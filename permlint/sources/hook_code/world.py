@@ -272,7 +272,7 @@ class World(Flow):
 
         def noted(one: Value, route: Route) -> Value:
             match one:
-                case Constant(None):
+                case Constant(None | ""):
                     return ZERO
                 case Constant(known) if how == "status" and re.fullmatch(r"-?\d{1,9}|True|False", str(known)):
                     number, at = int(known or 0) % 256, one.spot or spot
