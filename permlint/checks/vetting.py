@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from permlint.analysis.calls import Calls
+from permlint.analysis.calls import Calls, in_parts
 from permlint.analysis.decisions import granted_by
 from permlint.analysis.guarding import guards_for
 from permlint.analysis.relations import covering, overlapping, overlaps
@@ -12,7 +12,8 @@ from permlint.analysis.search import Found, Proved, find, is_empty
 from permlint.analysis.sets import having, matching, performing
 from permlint.analysis.touching import redirecting, touching
 from permlint.checks.grants.sensitive import through_path_rule
-from permlint.knowledge.programs import EFFECTS
+from permlint.knowledge.programs import EFFECTS, OPEN_ENDED, Effect
+from permlint.model.call import bash
 from permlint.model.command_pattern import command_pattern, literal_of
 from permlint.model.language import FRESH
 from permlint.model.permissions import Permissions
@@ -147,7 +148,7 @@ class Vetting:
         programs = knowledge.commands.programs_in(content)
         for entries in knowledge.risks(content).values():  # form by form, which gives the plainest guards
             yield _Hazard(performing(knowledge, entries), "let a risky command run")
-        yield _Hazard(having(knowledge, *EFFECTS), "let a risky command run")
+        yield _Hazard(_risky(knowledge, content, EFFECTS), "let a risky command run")
         forms = knowledge.file_forms
         accesses = [tool for tool in forms if FRESH in programs or not programs.isdisjoint(forms[tool])]
         guards = [rule for rule in self._wanted.rules if rule.is_guard and rule.content]
@@ -213,6 +214,24 @@ class Vetting:
     @cached_property
     def _wanted(self) -> Permissions:
         return self._today.with_grants(self._missing_guards)
+
+
+def _risky(knowledge: Knowledge, content: str, effects: Sequence[Effect]) -> Calls:
+    """The commands with these effects, less a form for any script where the rule names a harmless one.
+
+    `python3 <script>` also takes `python3 -m pytest`, and `npm run <script>` a conventional `npm run lint`.
+    """
+    start = command_pattern(content).language.prefix.strip()
+    if not having(knowledge, *effects).has(bash(start)) or knowledge.effects(start) != ():
+        return having(knowledge, *effects)
+    programs = filter(None, map(knowledge.commands.program, sorted(knowledge.commands.programs_in(content))))
+    entries = (entry for program in programs for entry in program.entries if entry.effect in OPEN_ENDED)
+    others = [
+        one for one in entries if one.effect in effects and not performing(knowledge, [one]).has(bash(start))
+    ]
+    return in_parts(
+        having(knowledge, *(one for one in effects if one not in OPEN_ENDED)), performing(knowledge, others)
+    )
 
 
 def stem_of(knowledge: Knowledge, command: str) -> str:

@@ -16,7 +16,7 @@ from permlint.knowledge.secrets import find, mask
 from permlint.model.rule import KINDS, Rule
 from permlint.phrases import count
 from permlint.report.questions import can_ask
-from permlint.report.terminal import columns, paint, printable, wants_colour, wrap
+from permlint.report.terminal import columns, fit, paint, say, wants_colour, wrap
 from permlint.sources.disk import read_if_present
 from permlint.sources.locate import shown_path
 from permlint.sources.writer import write_all
@@ -122,7 +122,7 @@ def _summarise(sync: Sync, policy: str, extras: Sequence[Sequence[Rule]], is_tri
     target, colour = shown_path(sync.target.path), wants_colour(sys.stdout)
     moved = sync.moved(removed)
     if not (sync.missing or moved or removed or adopted or sync.target.dropped):
-        print(printable(f"{target} is already in sync with {policy}"))
+        say(f"{target} is already in sync with {policy}")
     sections = (
         (sync.missing, "+", "green", "Would add" if is_trial else "Added", f"to {target}"),
         (
@@ -138,6 +138,7 @@ def _summarise(sync: Sync, policy: str, extras: Sequence[Sequence[Rule]], is_tri
     )
     for rules, sign, style, verb, where in sections:
         if rules:
-            print(printable(f"{verb} {count(len(rules), 'rule')} {where}:"))
+            say(f"{verb} {count(len(rules), 'rule')} {where}:")
         for rule in rules:
-            print(f"  {paint(sign, style, colour)} {rule.kind:5} {printable(mask(rule.text))}")
+            first, *rest = fit(mask(rule.text), columns(), f"  {sign} {rule.kind:5} ")
+            print(first.replace(sign, paint(sign, style, colour), 1), *rest, sep="\n")

@@ -1,5 +1,6 @@
 """The steps that take access away: from a dangerous allow, and from one that leads round a guard."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -9,6 +10,7 @@ from permlint.analysis.remedy import remedy_for
 from permlint.analysis.sets import performing
 from permlint.checks.api import Finding
 from permlint.checks.rules.holes import holes
+from permlint.checks.rules.inert import mistakes
 from permlint.checks.vetting import Offer, stem_of
 from permlint.model.call import bash
 from permlint.model.command_pattern import command_pattern
@@ -27,6 +29,7 @@ _CHECKS = (
 )
 _MOST_FORMS = 16  # a rule with more risky forms would need too many guards
 _FEWEST_USES = 2
+_MOST_SCRIPTS = 8
 
 
 def dangerous_allows(draft: Draft) -> Iterator[Swap]:
@@ -68,13 +71,28 @@ def _harmless_uses(draft: Draft, rule: Rule, usual: Sequence[str]) -> list[Offer
         narrower = (text for text in texts if covers(today, rule, rule.rewritten(text)))
         return next(filter(None, (draft.offer(text, rule.scope) for text in narrower)), None)
 
-    everyday = [command for command in usual if command in knowledge.everyday]
+    scripts = _script_commands(draft, rule)
+    everyday = scripts + [command for command in usual if command in knowledge.everyday]
     found = [first_offer(program.narrower)] if program and program.narrower else []
     found += (first_offer(stem_of(knowledge, command) + " *", command) for command in everyday)
     offers = list(dict.fromkeys(filter(None, found)))
     others = (first_offer(stem + " *") for stem in map(knowledge.group, usual) if " -" not in stem)
     plain = (offer for offer in others if offer and not offer.guards and offer not in offers)
     return offers + list(islice(plain, max(0, _FEWEST_USES - len(offers))))
+
+
+def _script_commands(draft: Draft, rule: Rule) -> list[str]:
+    """Those that start the first scripts of package.json, where the rule is for their runner."""
+    package = draft.project.read_json("package.json")
+    scripts = package.get("scripts") if isinstance(package, dict) else None
+    program = re.split("[ :*]", rule.content or "")[0]
+    runner = next((one for one in mistakes("script_runners") if one.partition(" ")[0] == program), None)
+    if runner is None or not isinstance(scripts, dict):
+        return []
+    commands = (f"{runner} {name}" for name in scripts if re.fullmatch(r"\w[\w:.-]*", name))
+    return list(
+        islice((one for one in commands if draft.project.knowledge.effects(one) == ()), _MOST_SCRIPTS)
+    )
 
 
 def _has_option(draft: Draft, stem: str) -> bool:

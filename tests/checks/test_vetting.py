@@ -18,13 +18,15 @@ def vet(root, text, config=None, **lists):
     return verdict, project.intended.with_grants(verdict.rules if isinstance(verdict, Offer) else ())
 
 
-def test_a_harmless_rule_needs_no_guard(root):
-    assert vet(root, "Bash(git add *)")[0].guards == ()
+@pytest.mark.parametrize("command", ["git add", "npm run lint"])
+def test_a_harmless_rule_needs_no_guard(root, command):
+    assert vet(root, f"Bash({command} *)")[0].guards == ()
 
 
 @pytest.mark.parametrize(
     ("text", "lists", "runs", "stopped"),
     [
+        ("Bash(python3 -m pytest *)", {}, "python3 -m pytest -x", "python3 -m pip install x"),
         ("Bash(go test *)", {}, "go test ./...", "go test ./... -exec ./x.sh"),
         (
             "Bash(git commit *)",

@@ -66,6 +66,12 @@ def test_a_dangerous_allow_gives_way_to_its_everyday_uses(root):
     assert permlint(root).status == 0
 
 
+def test_a_runner_keeps_the_harmless_scripts_of_the_project(root):
+    lay_out(root, {"package.json": {"scripts": {"verify": "tsc", "build": "tsc && npm publish"}}})
+    tidied(root, allow=["Bash(npm *)"])
+    assert verdicts(root, "npm run verify", "npm run build") == ["allow", "prompt"]
+
+
 def test_an_allow_keeps_its_place_where_guards_serve_better(root):
     lay_out(root, {".permlint.yaml": "checks: {destructive-allow: warning}"})
     assert tidied(root, allow=["Bash(git reset *)"])["allow"] == ["Bash(git reset *)"]
