@@ -7,7 +7,7 @@ from typing import NamedTuple
 from permlint.commands.options import new_parser
 from permlint.model.hooks import Handler, groups_in
 from permlint.model.place import Place
-from permlint.report.terminal import printable
+from permlint.report.terminal import printable, say
 from permlint.sources.document import Document
 from permlint.sources.edit import Append, Put, Remove
 from permlint.sources.locate import shown_path
@@ -46,9 +46,9 @@ def change_hook(hook: OwnHook, argv: list[str], description: str | None, epilog:
     if not installs:
         print(f"Removed the hook from {name}.")
         return 0
-    print(f"Added the hook to {name}. {printable(hook.outcome)}")
+    say(f"Added the hook to {name}. {hook.outcome}")
     if target.scope == "project":
-        print("It names this machine's Python, so it will not work for others who share the file.")
+        say("It names this machine's Python, so it will not work for others who share the file.")
     return 0
 
 
