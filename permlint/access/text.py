@@ -54,16 +54,18 @@ def _wrapped(text: str, first: str = "", rest: str | None = None) -> Iterator[st
         yield line
 
 
-def _abilities(label: str, abilities: Sequence[Ability], style: str, colour: bool) -> Iterator[str]:
-    """The first in full, and the rules of the others."""
+def _abilities(
+    label: str, abilities: Sequence[Ability], style: str, colour: bool, above: str = ""
+) -> Iterator[str]:
+    """The first in full, and the rules of the others. `above` is the grant that was shown last."""
     first, *others = abilities
-    head, *tail = _wrapped(f"{label}: `{shorten(first.call, _LONGEST)}`", "", "    ")
+    grant = grant_text(first)
+    more = f"; also {some([shorten(one.rule or one.cause, 40) for one in others], 1)}" if others else ""
+    same = f" (as above{f', and {len(others):,} more' * bool(others)})" * (grant == above)
+    head, *tail = _wrapped(f"{label}: `{shorten(first.call, _LONGEST)}`{same}", "", "    ")
     yield paint(head[: len(label)], style, colour) + head[len(label) :]
     yield from tail
-    more = [shorten(one.rule or one.cause, 40) for one in others]
-    yield from _wrapped(
-        shorten(grant_text(first), 2 * _LONGEST) + (f"; also {some(more, 1)}" if more else ""), "    "
-    )
+    yield from () if same else _wrapped(shorten(grant, 2 * _LONGEST) + more, "    ")
 
 
 def _screen(project: ProjectAccess, colour: bool) -> Iterator[str]:
@@ -71,8 +73,10 @@ def _screen(project: ProjectAccess, colour: bool) -> Iterator[str]:
     name = "this project" if project.path == "." else project.path
     yield from (paint(line, "bold", colour) for line in _wrapped(title + name))
     yield from [""] * bool(project.can)
+    above = ""
     for effect, abilities in project.can.items():
-        yield from _abilities(effect, abilities, "warning", colour)
+        yield from _abilities(effect, abilities, "warning", colour, above)
+        above = grant_text(abilities[0])
     yield ""
     for label, text in facts(project, _MOST_RULES):
         head, *tail = _wrapped(shorten(text, 3 * _LONGEST), f"{label}: ", "    ")

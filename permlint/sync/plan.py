@@ -71,8 +71,10 @@ class Sync:
         for rule in extras:
             if defeat := adviser.defeat(rule):
                 yield f"`{rule.text}` in {rule.kind} defeats the policy. {defeat[0].upper()}{defeat[1:]}"
+        fixes: list[object] = []  # one lock can mend many entries
         for breach in adviser.breaches:
-            if breach.cause not in extras:
+            if breach.cause not in extras and (not breach.fix or breach.fix not in fixes):
+                fixes.append(breach.fix)
                 yield f"`{breach.policy}` does not hold yet: {breach.message}; {breach.help}"
 
 
