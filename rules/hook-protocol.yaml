@@ -84,7 +84,7 @@ refusal: '(?i)block(?:ed|ing|s)?\b|\bden(?:y|ie[ds])|refus|forbid|prohibit|(?:no
 demand: '(?i)\b(?:must|never|do not|don.t|instead|dangerous|destructive|before (?:you )?(?:stop|finish|commit|push|complet)\w*|fix)\b'
 notice: '(?i)warn|remind|\btip\b|\bhint\b|\bnote:|consider|advis|⚠'
 no_refusal: "(?i)non-?blocking|(?:not|n't|never|without|would(?: have)?(?: been| be)?) block"
-own_failure: '(?i)not (?:found|installed|set|available)|missing|(?:is|are) required|requires|usage|invalid (?:json|input)|pars(?:e|ing)|failed to|could ?n.?o?t|unable to|no (?:input|command|file)|empty|unknown (?:option|arg|event|hook|mode)'
+own_failure: '(?i)not (?:found|installed|set|available)|missing|(?:is|are) required|requires|usage|invalid (?:json|input)|pars(?:e|ing)|failed to|could ?n.?o?t|unable to|cannot (?:read|load|find|open)|no (?:input|command|file)|empty|unknown (?:option|arg|event|hook|mode)'
 # A command with one of these words checks the project.
 checks: '\b(?:test|tests|pytest|jest|vitest|lint|eslint|ruff|mypy|tsc|typecheck|check|clippy|vet|gitleaks|build)\b'
 

@@ -96,7 +96,8 @@ def _spent_input(_: Handler, conduct: Conduct) -> Iterator[Defect]:
 
 def _arguments(_: Handler, conduct: Conduct) -> Iterator[Defect]:
     origins = {intake.origin for intake in conduct.intakes}
-    is_fed = "field" in origins or any(one.origin in ("stdin", "text") for one in conduct.tested)
+    fields = {intake.name for intake in conduct.intakes if intake.origin == "field"} - {"", ".tool_name"}
+    is_fed = bool(fields) or any(one.origin in ("stdin", "text") for one in conduct.tested)
     for intake in conduct.intakes:
         if (
             intake.origin == "argument"

@@ -76,7 +76,12 @@ def _is_refusal(handler: Handler, ending: Ending) -> bool:
     if ending.status == 0 or ground in ("error", "missing") or _says("no_refusal", route):
         return False
     if _says_no(route):
-        return not (_says("own_failure", route) and ground == "absent")
+        is_headline = ground != "absent" and re.match(r"\W*\w+:", route.said)
+        return (
+            ground in ("hit", "miss", "failed")
+            or bool(is_headline and _says_no(route._replace(said=is_headline[0])))
+            or not _says("own_failure", route)
+        )
     if _says("notice", route) or (_says("own_failure", route) and ground not in ("hit", "failed")):
         return False
     if ending.how == "exception" and ground != "hit":
