@@ -108,6 +108,11 @@ def test_a_secret_in_a_script_is_reported_and_masked(root):
     assert token not in permlint().out
 
 
+def test_a_pattern_for_secrets_is_no_secret(root):
+    scan = "grep -qE '(mysql|redis)(\\+[a-z]+)?://[^:[:space:]]+:[^@[:space:]]+@' <<< $cmd && exit 2\n"
+    assert lint(root, project_with("sh", scan)) == []
+
+
 def test_hooks_without_scripts_load_no_parser(root):
     lay_out(root, hook("npm run lint"))
     run = subprocess.run(

@@ -13,6 +13,10 @@ from permlint.model.rule import Rule
 from permlint.sources.document import Document
 from permlint.sources.project import Project
 
+_REGEX_SYNTAX = (
+    r"\[[\^:]|\\[swdS]|\w-\w]|][*+{]|\.[*+]"  # a guard that looks for secrets holds their patterns
+)
+
 
 @check(
     "secret-in-settings",
@@ -45,7 +49,10 @@ def _in_hook_scripts(project: Project) -> Iterator[Finding]:
     for path, handler in {
         path: one for one, own in conducts for path in (own.scripts if own else ())
     }.items():
-        for secret in (one for one in secrets.find(project.document(path).text) if one.certain):
+        text = project.document(path).text
+        for secret in secrets.find(text):
+            if not secret.certain or re.search(_REGEX_SYNTAX, text[secret.start : secret.end]):
+                continue
             finding = _leak(Place(path, offsets=(secret.start, secret.end)), 0, secret.kind)
             yield finding._replace(related=(Related(handler.place.child("command"), "the hook"),))
 
