@@ -1,6 +1,7 @@
 """What one project lets run unasked."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from permlint.access.audit import Ability, ProjectAccess
@@ -101,7 +102,7 @@ def _access(project: Project, locator: Locator, answers: dict[str, _Answers]) ->
                 first.setdefault((answer.grant, context.mode_place), (context, answer))
         if first:
             abilities = (_ability(project, locator, *pair) for pair in first.values())
-            can[name] = sorted(abilities, key=lambda one: one.path is None)
+            can[name] = sorted(abilities, key=partial(_obscurity, project))
     return ProjectAccess(
         project_name(project.root),
         can,
@@ -110,6 +111,11 @@ def _access(project: Project, locator: Locator, answers: dict[str, _Answers]) ->
         unknown=list(dict.fromkeys(locator.mask(rule.text) for rule in _unjudged(project))),
         unread=[shown_path(file.path) for file in project.documents if file.dropped or file.unexamined],
     )
+
+
+def _obscurity(project: Project, ability: Ability) -> tuple[bool, int]:
+    """What is written comes before a default, and a plain command before one behind a wrapper."""
+    return ability.path is None, len(project.knowledge.commands.layers(ability.call.split()))
 
 
 def _ability(project: Project, locator: Locator, context: Context, found: Found) -> Ability:
