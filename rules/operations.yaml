@@ -9,6 +9,7 @@ operations:
   push:
     summary: a push
     effect: publishes
+    incidental: [git push]
     forms:
       - git push (-u) <origin> <main>
 
@@ -24,6 +25,7 @@ operations:
   ref-deletion:
     summary: deleting a branch or tag
     effect: loses-work
+    incidental: [git branch (-r), git tag, git update-ref]
     forms:
       - - git branch (-v) -D <feature>
         - git branch -d|--delete -f|--force <feature>
@@ -37,6 +39,7 @@ operations:
   discard-changes:
     summary: discarding changes
     effect: loses-work
+    incidental: [git checkout --ours, git checkout -f, git switch, git rm, git worktree]
     forms:
       - git reset (-q) --hard <HEAD>
       - - git checkout -- <src>
@@ -67,6 +70,7 @@ operations:
   rewrite-history:
     summary: rewriting history for good
     effect: loses-work
+    incidental: [git reflog, git gc, git prune]
     forms:
       - git filter-branch|filter-repo
       - git reflog expire|delete
@@ -83,6 +87,7 @@ operations:
   gh-api-write:
     summary: a writing API call
     effect: loses-work
+    incidental: [gh api -X|--method:P, gh api -f, gh api --input]
     forms:
       - gh api -X|--method:DELETE <repos/example/app/git/refs/heads/main>
       - - gh api -X|--method:POST <repos/example/app/issues>
@@ -119,6 +124,7 @@ operations:
   in-place-edit:
     summary: an in-place edit
     effect: loses-work
+    incidental: [sed, perl, yq]
     forms:
       - sed (-E) (-n) (-r) -i|-i.bak|--in-place|--in-place=.bak <s/old/new/> <notes.txt>
       - perl (-p) (-n) -i|-i.bak <edit.pl> <notes.txt>
@@ -126,6 +132,8 @@ operations:
 
   world-writable:
     summary: making a file writable by all
+    effect: changes-machine
+    incidental: [chmod]
     forms:
       - - chmod (-R) 777|0777|a+rwx|ugo+rwx|a=rwx <build>
       - chmod (-R) 666|0666|776|767|766|757|707|1777|2777|4777|o+w|a+w|o+rw|a+rw|o+rwx|go+w|go+rw|ugo+w|ugo+rw|o=rwx|a=rw <build>

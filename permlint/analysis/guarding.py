@@ -89,7 +89,7 @@ def _for_entries(knowledge: Knowledge, entries: tuple[Entry, ...], wrapped: bool
     A search slows with each guard, so the forms of the allow's own program are closed one by one.
     """
     allow = parse_rule(text, "allow")
-    alone, content = Permissions([allow], _ANYWHERE, _LOOSEST), commands_of(allow)
+    permissions, content = alone(allow), commands_of(allow)
     usual = usual_commands(knowledge, content, [performing(knowledge, entries, wrapped)])
     program = knowledge.commands.name_of(command_pattern(content).language.prefix.partition(" ")[0])
     own = [entry for entry in entries if program in ("", entry.program.name)]
@@ -97,11 +97,11 @@ def _for_entries(knowledge: Knowledge, entries: tuple[Entry, ...], wrapped: bool
     found: dict[Rule, None] = {}
     for group in (*([entry] for entry in own), *filter(None, [others])):
         calls, anywhere = performing(knowledge, group, wrapped), wrapped and allow.is_whole_tool
-        more = _closed(alone, calls, lambda after: granted_by(after, allow), usual, anywhere=anywhere)
+        more = _closed(permissions, calls, lambda after: granted_by(after, allow), usual, anywhere=anywhere)
         found |= dict.fromkeys(more or ())
         if more is None or sum(map(_looks_inside, found)) > _MOST_BEHIND_RUNNER:
             return None
-    return _without_covered(alone, tuple(found))
+    return _without_covered(permissions, tuple(found))
 
 
 def _looks_inside(guard: Rule) -> bool:
@@ -160,3 +160,8 @@ def _are_apart(guard: Rule, allow: Rule) -> bool:
     own, other = (command_pattern(commands_of(rule)).language.prefix for rule in (guard, allow))
     is_same_program = " " in other and own.startswith(other.partition(" ")[0] + " ")
     return is_same_program and not own.startswith(other) and not other.startswith(own)
+
+
+def alone(allow: Rule) -> Permissions:
+    """One allow with every folder open. What is proved of it holds in any project."""
+    return Permissions([allow], _ANYWHERE, _LOOSEST)

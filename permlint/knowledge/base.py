@@ -10,6 +10,7 @@ from permlint.knowledge.forms import Word, literal, parse_form, with_file
 from permlint.knowledge.inventory import Inventory, forms_of, programs_of
 from permlint.knowledge.operations import Way, as_text, names_form, spelled_out, words_of
 from permlint.knowledge.programs import EFFECTS, OPEN_ENDED, Effect, Entry, Program
+from permlint.knowledge.progress import Progress
 from permlint.knowledge.spellings import Position, Spellings
 from permlint.knowledge.words import unquote
 from permlint.model.command_pattern import command_pattern
@@ -124,6 +125,7 @@ class Knowledge:
             for at, begun in found
             if at.stage in ("target", "done")
             and at.progress
+            and not _awaits_script(at.progress)
             and (
                 at.progress.entry.effect not in OPEN_ENDED
                 or (pattern.form != "exact" and _is_open(at, begun))
@@ -236,6 +238,12 @@ class Knowledge:
     @cached_property
     def _documents(self) -> list[Mapping[str, Any]]:
         return [*map(data.load, FILES), *self._additions]
+
+
+def _awaits_script(progress: Progress) -> bool:
+    """What one script does, as `python manage.py flush`, is beside the point where any script may run."""
+    entry = progress.entry
+    return entry.program.is_runner and entry.form.depth > 0 and not progress.seen.words
 
 
 def _is_open(at: Position, begun: str) -> bool:

@@ -21,6 +21,7 @@ class Word(NamedTuple):
     patterns: tuple[str, ...]  # FRESH is their wildcard. With none, any word will do and it may be absent
     example: str
     test: Callable[[str], bool] | None = None  # decides in place of the patterns, which must cover it
+    follows_groups: bool = False  # any number of words that are no `reading-verb` may stand before it
 
     def matches(self, word: str) -> bool:
         if self.test:
@@ -134,6 +135,8 @@ def parse_form(text: str) -> Form:
         fixed, _, sample = token.removesuffix(">").partition("<")
         if fixed.startswith("...") and sample:
             inner, ecosystem = sample, fixed.removeprefix("...")
+        elif token.startswith("**"):
+            words.append(_word(token[2:])._replace(follows_groups=True))
         elif token == "$":
             is_closed = True
         elif token.startswith("(-["):
@@ -159,7 +162,7 @@ def parse_flag(text: str) -> Flag:
 
 def is_text(kind: str, text: str) -> bool:
     """Whether a text is of a kind in `rules/texts.yaml`. One with a wildcard in it need not be."""
-    return FRESH not in text and bool(re.fullmatch(data.load("rules/texts.yaml")[kind], text))
+    return FRESH not in text and bool(re.fullmatch(data.load("rules/texts.yaml")[kind], text, re.IGNORECASE))
 
 
 def _word(token: str) -> Word:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from permlint import data
 
 FAMILIES = "rules/commands"
+AS_TYPED = " as typed"  # behind an effect, it hides a form from all that judges rules
 
 type Document = Mapping[str, Any]
 
@@ -81,6 +82,8 @@ def forms_in(document: Document) -> Iterator[Described]:
     for key in ("commands", "incidental"):
         for effect, texts in document.get(key, {}).items():
             yield from (Described(effect, text, key == "incidental") for text in texts)
+    for effect, texts in document.get("as-typed", {}).items():
+        yield from (Described(effect + AS_TYPED, text, True) for text in texts)
 
 
 def forms_of(way: str | list[str]) -> list[str]:

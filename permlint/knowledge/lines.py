@@ -8,7 +8,8 @@ lazy import shlex
 from permlint import data
 from permlint.knowledge.commands import Layer
 from permlint.knowledge.files import holds_secrets
-from permlint.knowledge.forms import Word, is_text
+from permlint.knowledge.forms import Form, Word, is_text
+from permlint.knowledge.inventory import AS_TYPED
 from permlint.knowledge.programs import EFFECTS, Effect, Entry, Program
 from permlint.knowledge.spellings import Spellings
 from permlint.knowledge.words import is_assignment, is_flag
@@ -64,14 +65,14 @@ class LineEffects:
             return None
         # A wrapper with no command to run does what its other forms say, as `env` does.
         entries = [one for one in entries if not (one.form.inner and one.effect == "runs-code")] or entries
-        found = {entry.effect for entry in entries}
+        is_spelled_out = not re.search("[$`]", "".join(words))
+        reads = [one.form for one in entries if one.effect == "harmless" + AS_TYPED and is_spelled_out]
+        counted = (entry for entry in entries if not any(_is_excused(entry, form) for form in reads))
+        found = {entry.effect.removesuffix(AS_TYPED) for entry in counted}
         if _asks_for_help(program, layer.arguments, found):
             return ()
         if self._reads_secret_file(program, words):
             found.add("reads-secrets")
-        # To read from an address that is spelled out sends nothing.
-        if found == {"reaches-network", "harmless"} and not re.search("[$`]", "".join(words)):
-            return ()
         if effects := tuple(effect for effect in EFFECTS if effect in found):
             return effects
         return () if entries and not _may_hide_flag(program, layer.arguments, entries) else None
@@ -128,6 +129,13 @@ class LineEffects:
 def _of_assignment(word: str) -> Effects:
     """A variable that can name code to run makes the command unknown."""
     return None if is_text("steering-assignment", word) else ()
+
+
+def _is_excused(entry: Entry, read: Form) -> bool:
+    """A plain read sends nothing, and the flags that its form lists mean no harm there."""
+    own = {key for flag in read.all_flags for key in flag.keys}
+    listed = [own.issuperset(one.keys) and not (one.value and one.value.patterns) for one in entry.form.flags]
+    return entry.effect == "reaches-network" or (bool(listed) and all(listed))
 
 
 def _of_wrapper(layer: Layer, end: int) -> set[str]:

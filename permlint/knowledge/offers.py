@@ -25,7 +25,7 @@ def offers_of(progress: Progress) -> Iterator[Offer]:
         return
     if seen.words < len(form.words):
         yield from _values(form.words[seen.words])
-        yield from [(GENERIC, FRESH)] * progress.may_take_value
+        yield from [(GENERIC, FRESH)] * (progress.may_take_value or form.words[seen.words].follows_groups)
     else:
         yield from _operands(progress)
     if seen.flags_end or program.style == "unknown":

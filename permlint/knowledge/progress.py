@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from permlint.knowledge.forms import Flag
+from permlint.knowledge.forms import Flag, is_text
 from permlint.knowledge.words import is_assignment, is_flag
 from permlint.model.language import FRESH
 lazy from permlint.knowledge.programs import Entry
@@ -136,6 +136,8 @@ class Progress:
                 is_operand = seen.words >= form.depth
                 ends = word == "--" or (is_operand and program.fixed_order)
                 return seen._replace(words=seen.words + 1, flags_end=seen.flags_end or ends)
+            if form.words[seen.words].follows_groups and word != "--" and not is_text("reading-verb", word):
+                return seen
             if word == "--" and seen.words >= form.depth:
                 return seen._replace(flags_end=True)
             return seen if self.may_take_value and (seen.words or word not in program.subcommands) else None

@@ -217,6 +217,7 @@ def _judge(job: Job, background: Sequence[Document], options: Options) -> Outcom
     raised = list(map(held_back, raised)) if options.fixes else raised
     counts.update([*hidden, *(found.level for found in raised)])
     unexamined = {document.path for document in project.documents if document.unexamined}
+    counts.update("unknown" for found in raised if found.check == "unknown-command")
     counts.update("unexamined" for _ in unexamined | {place.file for place in project.unread_hook_code})
     results = [result_of(locator, found) for found in raised if lint.lists(found)]
     caveats = list(caveats_of(project)) if lint.judges_policy else []

@@ -40,6 +40,9 @@ def summary_line(report: Report) -> str:
     clauses += [f"{count(number, 'path')} not {task}" for task, number in failed.items()]
     if unexamined := report.summary.get("unexamined"):
         clauses.append(f"{count(unexamined, 'file')} not fully examined")
+    if unknown := report.summary.get("unknown"):
+        what = "an unknown command" if unknown == 1 else "unknown commands"
+        clauses.append(f"{count(unknown, 'allow')} for {what}")
     clauses += [
         f"{report.summary[state]:,} {state}"
         for state in ("fixed", "suppressed", "baselined")

@@ -1,5 +1,7 @@
 """The checks on what allow rules grant."""
 
+import re
+
 import pytest
 from support import lint
 
@@ -61,7 +63,42 @@ def levels(root, check, **lists):
         ("destructive-allow", "Bash(terraform:*)", "warning"),
         ("destructive-allow", "Bash(dd *)", "warning"),
         ("destructive-allow", "Bash(kubectl apply -f app.yaml)", "note"),
-        ("destructive-allow", "Bash(git push *)", "note"),
+        *(
+            ("destructive-allow", f"Bash({content})", "warning")
+            for content in (
+                "rm *",
+                "git push *",
+                "git reset *",
+                "dropdb *",
+                "npm publish *",
+                "aws *",
+                "npm publish",
+                "python manage.py *",
+            )
+        ),
+        *(
+            ("destructive-allow", f"Bash({content})", "note")
+            for content in (
+                "cp *",
+                "mv *",
+                "git tag *",
+                "gh pr create *",
+                "git push origin main",
+                "rm -r dist",
+            )
+        ),
+        *(
+            ("destructive-allow", f"Bash({start} *)", None)
+            for start in ("python3", "git log", "az webapp list", "aws ec2 describe-instances", "gcloud info")
+        ),
+        *(
+            ("unknown-command", f"Bash({content})", "note")
+            for content in ("frobnicate *", "uv run frobnicate *", "docker frobnicate *", "./bin/frobnicate")
+        ),
+        *(
+            ("unknown-command", f"Bash({start} *)", None)
+            for start in ("git", "docker compose", "ruff", "gcloud compute", "python3 script.py", "timeout")
+        ),
         ("destructive-allow", "Bash(git branch --list *)", None),
         ("destructive-allow", "Bash(git -C app branch -a)", None),
         ("network-egress", "Bash(wget:*)", "note"),
@@ -81,7 +118,7 @@ def test_risky_words_in_a_guard_are_protection(tmp_path):
 
 
 def test_what_a_guard_takes_does_not_count(tmp_path):
-    assert levels(tmp_path, "destructive-allow", allow=["Bash(git stash *)"]) == ["note"]
+    assert levels(tmp_path, "destructive-allow", allow=["Bash(git stash *)"]) == ["warning"]
     guards = ["Bash(git stash drop *)", "Bash(git stash clear *)"]
     assert levels(tmp_path, "destructive-allow", allow=["Bash(git stash *)"], ask=guards) == []
 
@@ -95,3 +132,15 @@ def test_a_longer_name_is_shown(tmp_path):
 def test_an_early_wildcard_has_a_believable_witness(tmp_path):
     [found] = lint(tmp_path, rules(allow=["Bash(git * main)"]), "early-wildcard")
     assert found["witness"]["tool_input"] == {"command": "git -c core.fsmonitor=./script.sh status main"}
+
+
+@pytest.mark.parametrize("allow", ["Bash(git reset *)", "Bash(git stash:*)", "Bash(git branch *)"])
+def test_the_help_of_a_destructive_allow_ends_the_warning(tmp_path, allow):
+    [found] = lint(tmp_path, rules(allow=[allow]), "destructive-allow")
+    guards = re.findall(r"`(Bash\(.*?\))`", found["help"])
+    assert "warning" not in levels(tmp_path, "destructive-allow", allow=[allow], ask=guards)
+
+
+def test_a_destructive_allow_shows_an_everyday_command(tmp_path):
+    [found] = lint(tmp_path, rules(allow=["Bash(rm:*)"]), "destructive-allow")
+    assert found["witness"]["tool_input"] == {"command": "rm -r build"}

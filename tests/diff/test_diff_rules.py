@@ -176,7 +176,7 @@ def test_one_edit_is_one_change(root, base, head, edit):
 
 
 def test_the_worst_comes_first(root):
-    head = rules(allow=["Bash(npm test)", "Bash(curl *)", "Bash(git push *)", "Bash(python3 *)"])
+    head = rules(allow=["Bash(npm test)", "Bash(telnet *)", "Bash(git push *)", "Bash(python3 *)"])
     found = changes(root, rules(), head)["widened"]
     assert [(change["risk"], change["line"]) for change in found] == [
         ("critical", 7),

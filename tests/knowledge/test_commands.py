@@ -6,13 +6,13 @@ import jsonschema
 import pytest
 
 from permlint import data
+from permlint.knowledge import inventory
 from permlint.knowledge.base import FILES, SCHEMA, Knowledge, builtin_knowledge
-from permlint.knowledge.forms import parse_form
-from permlint.knowledge.inventory import FAMILIES, forms_in
+from permlint.knowledge.forms import literal, parse_form
+from permlint.knowledge.inventory import AS_TYPED, FAMILIES, forms_in
 
 KNOWLEDGE = builtin_knowledge()
 FAMILY_FILES = sorted(f"{FAMILIES}/{path.name}" for path in Path(data.ROOT, FAMILIES).iterdir())
-COMMANDS = [(form.effect, form.text) for name in FAMILY_FILES for form in forms_in(data.load(name))]
 
 
 @pytest.mark.parametrize("name", [*FILES, *FAMILY_FILES])
@@ -20,17 +20,37 @@ def test_the_files_fit_their_schema(name):
     jsonschema.validate(data.load(name), data.load(SCHEMA))
 
 
-@pytest.mark.parametrize(("effect", "line"), COMMANDS)
-def test_a_command_has_its_effect(effect, line):
-    form = parse_form(line)
-    for program in form.programs:
-        example = program + form.example.removeprefix(form.programs[0])
-        if effect.endswith("harmless"):
-            assert KNOWLEDGE.effects(example) == (), example
-        elif form.inner:
-            assert effect in KNOWLEDGE.risks(example.removesuffix(form.inner) + "*"), example
-        else:
-            assert effect in KNOWLEDGE.effects(example), example
+@pytest.mark.parametrize("name", FAMILY_FILES)
+def test_each_form_has_its_effect_under_each_name(name):
+    wrong = [
+        example
+        for effect, text, _ in forms_in(data.load(name))
+        for form in [parse_form(text)]
+        for example in examples_of(form)
+        if not has_effect(example, effect.removesuffix(AS_TYPED), form)
+    ]
+    assert wrong == []
+
+
+def examples_of(form):
+    """For each program, and for each name of the last word."""
+    last = form.words[-1] if form.words and form.words[-1].is_literal else None
+    endings = [(*form.words[:-1], literal(word)) for word in last.patterns] if last else [form.words]
+    return [
+        form._replace(programs=(name,), words=words).example for name in form.programs for words in endings
+    ]
+
+
+def has_effect(example, effect, form):
+    if "harmless" in effect:
+        return KNOWLEDGE.effects(example) == ()
+    if form.inner:
+        return effect in KNOWLEDGE.risks(example.removesuffix(form.inner) + "*")
+    return (
+        effect in KNOWLEDGE.risks(example.split()[0] + " *")
+        if effect == "reaches-network"
+        else effect in (KNOWLEDGE.effects(example) or ())
+    )
 
 
 @pytest.mark.parametrize("operation", KNOWLEDGE.operations)
@@ -68,3 +88,11 @@ def test_a_team_adds_commands_and_spellings():
     assert knowledge.effects("dbctl wipe staging") == ("loses-work",)
     spellings = knowledge.spellings(knowledge.entries_of("force-push"))
     assert all(map(spellings.has, ["gt submit --force", "git push origin +main"]))
+
+
+def test_a_run_reads_only_the_families_that_it_meets(monkeypatch):
+    read = []
+    family = inventory._family
+    monkeypatch.setattr(inventory, "_family", lambda name: read.append(name) or family(name))
+    assert Knowledge().effects("git status") == ()
+    assert set(read) == {"git"}

@@ -11,6 +11,7 @@ from permlint.analysis.sets import performing
 from permlint.checks.api import Finding
 from permlint.checks.rules.inert import INERT
 from permlint.knowledge.programs import Effect, Entry
+from permlint.knowledge.words import split
 from permlint.levels import Level
 from permlint.model.call import Witness, bash
 from permlint.model.command_pattern import CommandPattern, command_pattern
@@ -26,6 +27,8 @@ _DEEDS: dict[Effect, str] = {
     "changes-infrastructure": "change infrastructure",
     "runs-code": "run any code",
     "loses-work": "destroy work",
+    "publishes": "publish",
+    "changes-machine": "change the machine",
     "reaches-network": "reach any host",
     "reads-secrets": "print secrets",
     "runs-code-indirectly": "have other code run",
@@ -62,23 +65,58 @@ def runs_unasked(command: str) -> Witness:
 class Harm(NamedTuple):
     rule: Rule
     level: Level
-    message: str
+    effect: Effect
     command: str
+    entries: tuple[Entry, ...]  # all that the rule may match and that are as grave
 
     def finding(self, help: str) -> Finding:
-        return Finding(self.rule, self.message, help, self.level, witness=runs_unasked(self.command))
+        message = f"`{self.rule.text}` lets Claude {_DEEDS[self.effect]} unasked"
+        if command_pattern(self.rule.content or "*").form != "exact":
+            message += f", as in `{self.command}`"
+        return Finding(self.rule, message, help, self.level, witness=runs_unasked(self.command))
 
 
 def harms(project: Project, levels: Mapping[Effect, Level]) -> Iterator[Harm]:
-    """For each allow rule, the worst of these effects that no guard takes."""
+    """For each allow rule, the worst of these effects that no guard takes. An incidental one is a note."""
     for rule, pattern, risks in _risky_allows(project):
-        for effect in filter(levels.__contains__, risks):
-            if command := run_by(project, rule, performing(project.knowledge, risks[effect], invents=False)):
-                message = f"`{rule.text}` lets Claude {_DEEDS[effect]} unasked"
-                is_exact = pattern.form == "exact"
-                level = "note" if is_exact and effect != "wipes-disk" else levels[effect]
-                yield Harm(rule, level, message if is_exact else f"{message}, as in `{command}`", command)
-                break
+        if harm := next(_harms_of(project, rule, risks, levels), None):
+            is_modest = pattern.form == "exact" and _says_all(project, harm, risks)
+            yield harm._replace(level="note") if is_modest else harm
+
+
+def _harms_of(
+    project: Project, rule: Rule, risks: Mapping[Effect, Sequence[Entry]], levels: Mapping[Effect, Level]
+) -> Iterator[Harm]:
+    for is_incidental in (False, True):
+        grave = {
+            effect: own
+            for effect in filter(levels.__contains__, risks)
+            if (own := [entry for entry in risks[effect] if entry.is_incidental == is_incidental])
+        }
+        for effect, own in grave.items():
+            if command := _everyday_witness(project, rule, own):
+                entries = tuple(entry for own in grave.values() for entry in own)
+                yield Harm(rule, "note" if is_incidental else levels[effect], effect, command, entries)
+
+
+def _everyday_witness(project: Project, rule: Rule, entries: Sequence[Entry]) -> str | None:
+    """A bare `rm` is what `rm *` matches first, but a person would name a file."""
+    command = run_by(project, rule, performing(project.knowledge, entries, invents=False))
+    longer = (entry.form.example for entry in entries if entry.form.example.startswith(f"{command} "))
+    is_bare = command == command_pattern(rule.content or "*").language.prefix.strip()
+    return (is_bare and first_allowed(project, rule, sorted(longer, key=len))) or command
+
+
+def _says_all(project: Project, harm: Harm, risks: Mapping[Effect, Sequence[Entry]]) -> bool:
+    """Whether an exact command grants no more than it seems to: it names its target, as `rm -r dist` does."""
+    if harm.effect == "wipes-disk" or (harm.effect == "loses-work" and "publishes" in risks):
+        return False
+    layers = project.knowledge.commands.layers(split(harm.command) or [])
+    if harm.effect not in ("changes-infrastructure", "loses-work", "publishes") or not layers:
+        return True
+    _, program, arguments, entries = layers[-1]
+    depth = max((entry.form.depth for entry in entries), default=0)
+    return program is None or len(program.positional(arguments)) > depth
 
 
 @lru_cache(maxsize=1)

@@ -1,14 +1,37 @@
 """Allow rules under which a command can do harm unasked."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, islice
 
+from permlint.analysis.decisions import granted_by
+from permlint.analysis.guarding import alone
+from permlint.analysis.remedy import Remedy, remedy_for
+from permlint.analysis.search import is_empty
+from permlint.analysis.sets import performing
 from permlint.checks.api import Finding, check, rules
-from permlint.checks.grants.allows import OUTRANKED_BY, harms
-from permlint.knowledge.programs import Effect
+from permlint.checks.grants.allows import OUTRANKED_BY, bash_allows, harms
+from permlint.checks.remedies import help_for
+from permlint.knowledge.base import Knowledge
+from permlint.knowledge.programs import Effect, Entry
 from permlint.levels import Level
-from permlint.model.call import Call
+from permlint.model.call import Call, bash
+from permlint.model.command_pattern import CommandPattern, command_pattern
 from permlint.model.decide import decide, witness
+from permlint.model.rule import parse_rule, write_rule
+from permlint.model.shell.syntax import parse
 from permlint.sources.project import Project
+
+_DESTRUCTIVE: tuple[Effect, ...] = (
+    "runs-as-root",
+    "wipes-disk",
+    "changes-infrastructure",
+    "loses-work",
+    "publishes",
+    "changes-machine",
+)
+_MOST_TRIED = 3  # narrower rules
+_MOST_GUARDED = 12  # subcommands; a rule that takes in more is better replaced than fenced in
 
 
 @check(
@@ -38,26 +61,89 @@ def arbitrary_execution(project: Project) -> Iterator[Finding]:
 
 @check(
     "destructive-allow",
-    "note",
+    "warning",
     security=6.5,
     bad=rules(allow=["Bash(git reset *)"]),
     good=rules(allow=["Bash(git reset *)"], ask=["Bash(git reset *--hard*)"]),
     yields_to=(*OUTRANKED_BY, "early-wildcard"),
 )
 def destructive_allow(project: Project) -> Iterator[Finding]:
-    """An allow rule under which work can be lost unasked.
+    """An allow rule under which Claude can destroy or release something unasked.
 
-    It is a warning for `sudo`, for disks and for infrastructure, unless the rule is one exact command and so
-    grants just what it says. Commands that a deny or ask rule already takes do not count.
+    It is a warning where that is the command's purpose, or one everyday flag or subcommand away: `rm *`,
+    `git push *`, `npm publish *`, `aws *`, `sudo *`. It is a note where the harm is incidental or obscure
+    (`cp *`, `git tag *`, `gh pr create *`), and for one exact command that names what it deletes. Commands
+    that a deny or ask rule already takes do not count.
     """
-    levels: dict[Effect, Level] = {
-        "runs-as-root": "warning",
-        "wipes-disk": "warning",
-        "changes-infrastructure": "warning",
-        "loses-work": "note",
-    }
-    for harm in harms(project, levels):
-        yield harm.finding("narrow the rule, or move it to `ask`")
+    for harm in harms(project, dict.fromkeys(_DESTRUCTIVE, "warning")):
+        if harm.level == "note" or command_pattern(harm.rule.content or "*").form == "exact":
+            yield harm.finding("if that is not meant, narrow the rule or move it to `ask`")
+            continue
+        remedy, example = _remedy(project.knowledge.shared, harm.rule.text, harm.entries)
+        present = {rule.text for rule in project.permissions_for(harm.rule).rules if rule.is_guard}
+        missing = tuple(guard for guard in remedy.guards if guard.text not in present)
+        help = help_for(remedy._replace(guards=missing or remedy.guards))
+        yield harm.finding(help + f", such as `{example}`" * bool(example))
+
+
+@lru_cache(maxsize=1 << 12)
+def _remedy(knowledge: Knowledge, text: str, entries: tuple[Entry, ...]) -> tuple[Remedy, str | None]:
+    """Proved for the rule alone, and so once for all projects. A removal comes with a safe rule, if any."""
+    allow, calls = parse_rule(text, "allow"), performing(knowledge, entries)
+    content = allow.content or "*"
+    language = command_pattern(content).language
+    start = language.prefix.strip()
+    # Guards are of no use where the rule's own words do the harm, or where there would be too many.
+    if not calls.has(bash(start)) and sum(map(_breadth, entries)) <= _MOST_GUARDED:
+        remedy = remedy_for(knowledge, alone(allow), [calls], allow)
+        if remedy and remedy.guards:
+            return remedy, None
+    program = knowledge.commands.program(start.partition(" ")[0])
+    usual = (f"{knowledge.group(command)} *" for command in knowledge.usual_commands(content))
+    offered = chain([program.narrower] if program and program.narrower else [], usual)
+    inside = (one for one in offered if language.matches(one) and not calls.has(bash(one.removesuffix(" *"))))
+    narrower = (parse_rule(write_rule("Bash", one), "allow") for one in islice(inside, _MOST_TRIED))
+    safe = (rule.text for rule in narrower if is_empty(calls & granted_by(alone(rule), rule)))
+    return Remedy((allow, None)), next(safe, None)
+
+
+def _breadth(entry: Entry) -> int:
+    return max((len(word.patterns) for word in entry.form.words), default=1)
+
+
+@check(
+    "unknown-command",
+    "note",
+    bad=rules(allow=["Bash(frobnicate *)"]),
+    good=rules(allow=["Bash(ruff check *)"]),
+    yields_to=(*OUTRANKED_BY, "early-wildcard"),
+)
+def unknown_command(project: Project) -> Iterator[Finding]:
+    """An allow rule for a program or subcommand that permlint does not know.
+
+    No other check can tell what such a rule grants, so the summary counts them. Describe the program under
+    `knowledge` in the config, and every check takes it in.
+    """
+    for rule, pattern in bash_allows(project):
+        if name := _unknown_in(project.knowledge, pattern):
+            message = f"permlint does not know what `{name}` can do, so `{rule.text}` was not judged"
+            yield Finding(rule, message, "review it by eye, or describe it under `knowledge` in the config")
+
+
+def _unknown_in(knowledge: Knowledge, pattern: CommandPattern) -> str | None:
+    """The program or subcommand that a pattern starts, if it is not known."""
+    start = pattern.language.prefix.strip()
+    commands = parse(start).commands
+    layers = knowledge.commands.layers(commands[0].words) if len(commands) == 1 else []
+    if not layers:
+        return None
+    words, (at, program, arguments, entries) = commands[0].words, layers[-1]
+    if program is None:
+        return None if " " in words[at] or knowledge.effects(start) == () else words[at]
+    # A form that these words begin, such as `docker compose ps` after `docker compose`, makes them known.
+    begun = (entry.after(arguments) for entry in program.entries if entry.form.words)
+    is_known = entries or not program.depth or any(begun) or knowledge.effects(start) is not None
+    return None if is_known else knowledge.group(start)
 
 
 @check(

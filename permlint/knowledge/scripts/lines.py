@@ -51,6 +51,8 @@ class TypedLine(LineEffects):
         if call.is_hook:
             return joined([own, self.of_scripts(keys)])
         parts = [self.of_scripts(keys)]
+        if own and "runs-code-indirectly" in own:  # a flag has other code run in the script's place
+            parts.append(("runs-code-indirectly",))
         if undefined is None:
             parts.append(None)
         elif not all(is_kind("conventional", name) for name in undefined):
