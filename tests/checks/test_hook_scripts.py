@@ -108,6 +108,11 @@ def test_a_secret_in_a_script_is_reported_and_masked(root):
     assert token not in permlint().out
 
 
+def test_a_guard_with_many_refusals_is_sound(root):
+    checks = "".join(f"if [[ $cmd == *x{n}* ]]; then echo no >&2; exit 2; fi\n" for n in range(100))
+    assert lint(root, project_with("sh", checks)) == []
+
+
 def test_a_pattern_for_secrets_is_no_secret(root):
     scan = "grep -qE '(mysql|redis)(\\+[a-z]+)?://[^:[:space:]]+:[^@[:space:]]+@' <<< $cmd && exit 2\n"
     assert lint(root, project_with("sh", scan)) == []

@@ -122,7 +122,9 @@ def _vain_refusals(handler: Handler, conduct: Conduct) -> Iterator[Defect]:
             refusals += 1
         else:
             continue
-        if _is_heeded(handler, conduct, route):
+        if (ending.status == 2 and is_seen and event != "PermissionRequest") or _is_heeded(
+            handler, conduct, route
+        ):
             continue
         if event == "PermissionRequest":
             help = f"print `{sample_reply(event, 'deny')}`, or move the hook to PreToolUse"

@@ -75,6 +75,8 @@ class Flow:
             return flat[0][0] if flat else UNKNOWN
         if len(flat) > _MOST_OPTIONS:
             flat = _merged(flat)
+            if any(isinstance(one, Constant) and one.value == 2 for one, _ in flat):
+                return Either(flat, *sources)  # an exit status that blocks must not be forgotten
         return Either(flat, *sources) if len(flat) <= _MOST_OPTIONS else Value(*(one for one, _ in flat))
 
     def each(self, value: Value, change: Callable[[Value], Value]) -> Value:
@@ -113,7 +115,11 @@ class Flow:
         return self.state, value
 
     def _turned(self, before: FlowState, own: Sequence[Route], other: Sequence[Route]) -> FlowState:
-        self.spend(1 + len(before.variables) // 64 + sum(len(route.turns) for route in (*own, *other)) // 32)
+        self.spend(
+            1
+            + (len(before.variables) + 8 * len(before.route.turns)) // 64
+            + sum(len(route.turns) for route in (*own, *other)) // 32
+        )
         state = before.fork()
         passed = {turn for route in (before.route, *own) for turn in route.turns}
         state.ruled_out |= {route.turns[-1] for route in other if route.turns} - passed
