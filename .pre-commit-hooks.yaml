@@ -16,7 +16,7 @@
       | \.mcp\.json
       | \.github/workflows/[^/]+\.ya?ml
       | (action|\.gitlab-ci|\.travis|\.(gitlab|circleci|buildkite)/.+|(azure|bitbucket)-pipelines|Taskfile)\.ya?ml
-      | [^/]+\.(sh|bash|zsh|mk) | package\.json | (GNU)?[Mm]akefile | [Jj]ustfile
+      | [^/]+\.(sh|bash|zsh|mk) | package\.json | (GNU)?[Mm]akefile | [Jj]ustfile | \.?mise\.toml
       | \.permlint[^/]*\.(yaml|json)
     )$
   types: []  # symlinks too

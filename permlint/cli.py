@@ -18,7 +18,7 @@ COMMANDS = {
     "suggest": "propose rules from past sessions or recorded prompts",
     "sync": "bring a settings file in line with a preset or policy file",
     "tidy": "turn grown rule lists into short, clean ones",
-    "init": "start a config",
+    "init": "start settings that fit the project, and a config",
     "watch": "have Claude Code show new findings",
     "server": "show findings in an editor, as a language server",
     "rules": "list the checks, or document one",

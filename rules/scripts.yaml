@@ -13,6 +13,7 @@ files:
 # own        The program's own subcommands, which no script of that name replaces
 # verbs      Subcommands that stand for a script
 # hooks      Subcommands that run these scripts too, if there are any
+# tools      A name that is no script's starts a package's program
 # several    What stands between the names of two scripts in one command
 # flags-follow  Flags behind a script's name are still the runner's
 # folder     Flags whose value is the folder to run in
@@ -40,6 +41,7 @@ runners:
   pnpm:
     kind: package
     run: [run, run-script, ""]
+    tools: true
     own: [add, audit, config, create, dedupe, deploy, dlx, doctor, env, exec, fetch, i, import, init, install, link,
       list, ls, outdated, pack, patch, prune, publish, rebuild, remove, rm, root, setup, store, up, update, version, why]
     verbs: {t: test}
@@ -50,6 +52,7 @@ runners:
   yarn:
     kind: package
     run: [run, ""]
+    tools: true
     own: [add, audit, bin, cache, config, create, dedupe, dlx, exec, global, info, init, install, link, list, node,
       npm, outdated, pack, patch, publish, remove, set, up, upgrade, version, why]
     hooks: *lifecycle
@@ -59,6 +62,7 @@ runners:
   bun:
     kind: package
     run: [run, ""]
+    tools: true
     own: [add, audit, build, create, exec, i, info, init, install, link, outdated, patch, pm, publish, remove, repl,
       rm, test, update, upgrade, why, x]
     hooks: *lifecycle

@@ -17,7 +17,7 @@ LAYERS = [
     "checks",
     "api report",
     "lint",
-    "diff explain access tidy sync suggest watch server",
+    "diff explain access tidy init sync suggest watch server",
     "cli",
     "commands action __main__",
 ]

@@ -55,7 +55,15 @@ class _Hazard(NamedTuple):
 class Vetting:
     """Judges rules that are meant for a file of this scope, beside what the project has now."""
 
-    def __init__(self, project: Project, config: Config | None = None, scope: Scope = "project") -> None:
+    def __init__(
+        self,
+        project: Project,
+        config: Config | None = None,
+        scope: Scope = "project",
+        tolerated: Sequence[str] = (),
+    ) -> None:
+        """`tolerated` are effects that the caller accepts. `runs-project-script` takes in what is unknown."""
+        self._tolerated = tolerated
         self._knowledge: Knowledge = project.knowledge
         self._config, self._scope = config, scope
         self._today = today = project.intended
@@ -88,7 +96,8 @@ class Vetting:
             return "would not count: only the rules in managed settings do"
         if rule.tool == "Bash":
             start = command_pattern(rule.content or "*").language.prefix.strip()
-            if (effects := self._knowledge.effects(start)) != ():
+            effects = self._knowledge.effects(start)
+            if not {*self._tolerated}.issuperset(["runs-project-script"] if effects is None else effects):
                 return "allows a risky command" if effects else "allows what permlint does not know"
         elif rule.tool in ("Read", "Edit") and any(through_path_rule(permissions.with_grants([rule]), rule)):
             return "would reach keys or shell profiles"
@@ -146,9 +155,11 @@ class Vetting:
     def _of_commands(self, content: str) -> Iterator[_Hazard]:
         knowledge = self._knowledge
         programs = knowledge.commands.programs_in(content)
-        for entries in knowledge.risks(content).values():  # form by form, which gives the plainest guards
-            yield _Hazard(performing(knowledge, entries), "let a risky command run")
-        yield _Hazard(_risky(knowledge, content, EFFECTS), "let a risky command run")
+        effects = [effect for effect in EFFECTS if effect not in self._tolerated]
+        for effect, entries in knowledge.risks(content).items():  # form by form, for the plainest guards
+            if effect in effects:
+                yield _Hazard(performing(knowledge, entries), "let a risky command run")
+        yield _Hazard(_risky(knowledge, content, effects), "let a risky command run")
         forms = knowledge.file_forms
         accesses = [tool for tool in forms if FRESH in programs or not programs.isdisjoint(forms[tool])]
         guards = [rule for rule in self._wanted.rules if rule.is_guard and rule.content]

@@ -9,8 +9,9 @@ from contextlib import suppress
 from permlint.checks.policy.validation import load_config
 from permlint.commands.options import new_parser
 from permlint.config.config import Config
-from permlint.config.loader import is_file_name, load_preset, preset_names
+from permlint.config.loader import is_file_name, load_preset
 from permlint.config.packages import installed_names, installed_policy
+from permlint.config.presets import preset_names
 from permlint.errors import ChangedError, PermlintError
 from permlint.knowledge.secrets import find, mask
 from permlint.model.rule import KINDS, Rule

@@ -35,6 +35,7 @@ class Policy(NamedTuple):
     place: Place
     exceptions: tuple[Expectation, ...] = ()  # the calls that it is not about
     only: Mapping[str, tuple[str, ...]] = frozendict()  # the patterns that pass, for each kind of thing
+    scope: str | None = None  # if given, it is only about settings of this scope
     # Empty unless it is locked. Then, the files that may relax it: its own, and those which that extends.
     keepers: frozenset[str] = frozenset()
 

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from permlint import data
 from permlint.config.config import DEMANDS, Config, Demand, Expectation, Ignore, Override, Policy, Teaching
 from permlint.config.files import Read, YamlFile, check_format, error_at, json_file, unknown
 from permlint.config.locks import with_locks
 from permlint.config.packages import installed_names, installed_policy
+from permlint.config.presets import preset, preset_names, preset_path, settled, with_parts
 from permlint.errors import PermlintError
 from permlint.folders import is_within
 from permlint.model.place import Place
@@ -18,13 +18,8 @@ from permlint.sources.document import Document
 from permlint.sources.locate import shown_path
 
 SCHEMA = "schemas/config.schema.json"
-_PRESETS = "rules/presets"
 _SUFFIXES = (".yaml", ".yml", ".json")
 _MOST_FILES = 100
-
-
-def preset_names() -> list[str]:
-    return sorted(name.removesuffix(".yaml") for name in os.listdir(os.path.join(data.ROOT, _PRESETS)))
 
 
 def is_file_name(name: str) -> bool:
@@ -41,8 +36,10 @@ def unknown_preset(name: str) -> str:
 def load_preset(name: str) -> Config:
     if name not in preset_names():
         raise PermlintError(unknown_preset(name))
-    path = os.path.join(data.ROOT, _PRESETS, name + ".yaml")
-    return _folded(Config(path, os.getcwd()), _preset(name), Place(path).child)
+    config = Config(preset_path(name), os.getcwd())
+    for part in with_parts(name):
+        config = _folded(config, preset(part), Place(preset_path(part)).child)
+    return settled(config)
 
 
 def read_config(path: str | None, read: Read, imposed: Sequence[str] = ()) -> Config:
@@ -85,7 +82,7 @@ class _Loader:
     def impose(self, name: str) -> None:
         if name in preset_names():  # by its file, since findings can point at no `extends`
             self._added.add(name)
-            path = self._on_disk(os.path.join(data.ROOT, _PRESETS, name + ".yaml"))
+            path = self._on_disk(preset_path(name))
         elif is_file_name(name):
             path = os.path.abspath(name)
         else:
@@ -101,7 +98,7 @@ class _Loader:
             self._add_file(path, content, ())
 
     def finished(self, path: str) -> Config:
-        config = self.config
+        config = settled(self.config)
         overrides = sorted(config.overrides, key=lambda override: bool(override.paths))
         config = config._replace(path=path, folder=os.path.dirname(path), overrides=tuple(overrides))
         return with_locks(config, self._extended, self._imposed)
@@ -131,9 +128,10 @@ class _Loader:
         if "://" in name or "\0" in name:
             raise PermlintError("permlint fetches nothing; check the file out, and name its path")
         if name in preset_names():
-            if name not in self._added:
-                self._added.add(name)
-                self.config = _folded(self.config, _preset(name), lambda *_: place)
+            for part in with_parts(name):
+                if part not in self._added:
+                    self._added.add(part)
+                    self.config = _folded(self.config, preset(part), lambda *_: place)
             return None
         path = os.path.normpath(os.path.join(os.path.dirname(place.file), os.path.expanduser(name)))
         path = path if is_file_name(name) else self._package(name)
@@ -163,10 +161,6 @@ class _Loader:
     def _content(self, path: str) -> bytes | None:
         is_installed = any(is_within(path, folder) for folder in self._installed)
         return read_if_present(path) if is_installed else self._read(path)
-
-
-def _preset(name: str) -> Any:
-    return data.load(f"{_PRESETS}/{name}.yaml")
 
 
 def _folded(config: Config, value: Mapping[str, Any], at: Callable[..., Place]) -> Config:
@@ -211,5 +205,6 @@ def _policy(entry: Mapping[str, Any], index: int, at: Callable[..., Place]) -> P
         place=at("policy", index),
         exceptions=tuple(items("except", "never-allow")),
         only=frozendict({kind: tuple(patterns) for kind, patterns in entry.get("only", {}).items()}),
+        scope=entry.get("scope"),
         keepers=frozenset([at().file] if entry.get("locked") else ()),
     )

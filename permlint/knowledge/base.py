@@ -16,6 +16,7 @@ from permlint.knowledge.words import unquote
 from permlint.model.command_pattern import command_pattern
 from permlint.model.language import FRESH
 lazy from permlint.knowledge.lines import Effects, LineEffects
+lazy from permlint.knowledge.scripts.script import Deed
 
 FILES = ("rules/operations.yaml", "rules/files.yaml", "rules/everyday.yaml")
 SCHEMA = "schemas/knowledge.schema.json"
@@ -63,6 +64,14 @@ class Knowledge:
 
     def through_scripts(self, spellings: Spellings) -> Spellings | None:
         """The language of the commands that start a project script which runs one of these."""
+        return None
+
+    def deeds(self, line: str) -> list[Deed]:
+        """What is risky or unknown in the project scripts that a command line starts."""
+        return []
+
+    def refusal(self, content: str) -> str | None:
+        """Why the scripts that a Bash pattern starts are not known, if their file is at fault."""
         return None
 
     def unfollowed(self, content: str) -> tuple[list[Entry], bool]:

@@ -96,13 +96,15 @@ class Entry:
 
     @cached_property
     def exceptions(self) -> list[Entry]:
-        """The harmless entries that take commands out of this one."""
+        """The entries that take commands out of this one: harmless ones, and a runner's wrapping flags."""
         if self.is_harmless:
             return []
         return list(filter(self._yields_to, self.program.relatives(self.form)))
 
     def _yields_to(self, other: Entry) -> bool:
         form = self.form
+        if self.effect == "runs-code" and other.form.inner and other.form.flags:  # `python -m` runs no script
+            return form.is_plain and not form.inner and not form.words
         if not other.is_harmless or (not self.effect and _includes(form, other.form)):
             return False
         if other._is_final:

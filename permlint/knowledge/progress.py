@@ -144,6 +144,7 @@ class Progress:
         met = seen.met
         for at, operand in enumerate(form.operands):
             is_in_place = at <= seen.operands or operand.is_literal  # `+<main>` cannot be the remote
+            is_in_place &= at == seen.operands or not program.is_runner  # `-m pytest pip` is no `-m pip`
             if operand.patterns and is_in_place and (operand.matches(word) or word.endswith(UNFINISHED)):
                 met |= 1 << len(form.flags) + at
         if word == "--":

@@ -1,5 +1,6 @@
 """Questions to a person at a terminal. Ctrl-C raises KeyboardInterrupt, so ask before writing anything."""
 
+import re
 import sys
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -19,6 +20,12 @@ def can_ask() -> bool:
 def confirm(question: str, default: bool = True) -> bool:
     """Yes or no. The answer ends with Enter, so that a habit of typing it does not answer the next one."""
     return bool(_answer(questionary.confirm(printable(question), default, auto_enter=False)))
+
+
+def ask_text(question: str, pattern: str) -> str:
+    """A line that matches a regex."""
+    asked = questionary.text(printable(question), validate=lambda text: bool(re.fullmatch(pattern, text)))
+    return str(_answer(asked))
 
 
 def tick[T](question: str, labels: Mapping[T, str], ticked: Collection[T] = ()) -> list[T]:

@@ -15,6 +15,7 @@ from permlint.sources.elsewhere import Declared, Search
 from permlint.sources.layout import Source, Target
 from permlint.sources.project import Project
 lazy from permlint.sources.named import Listed, file_targets
+lazy from permlint.sources.scripts.source import defines_scripts
 lazy from permlint.sources.walk import Failures, walk
 
 __all__ = [
@@ -143,7 +144,11 @@ def _targets_at(
     if _is_own_file(path):
         return walk(os.path.dirname(path), scope, declared, failures)
     if not os.path.isdir(path):
-        return file_targets(path, Search(path, scope, declared(os.path.dirname(path))), listed)
+        targets = file_targets(path, Search(path, scope, declared(os.path.dirname(path))), listed)
+        settings = os.path.join(os.path.dirname(path), ".claude")
+        if os.path.isdir(settings) and defines_scripts(path):  # the rules beside it may let them run
+            targets += _targets_at(scope, declared, listed, settings, failures)
+        return targets
     if os.path.basename(path) == ".claude":
         scope = Search(path, scope, declared(path)).scope_of(os.path.join(path, layout.SETTINGS))
     if whole := layout.folder_target(path, scope):

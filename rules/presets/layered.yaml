@@ -1,16 +1,12 @@
 # The test loop runs free, publishing asks, secrets and raw network tools are denied, and the sandbox
 # backs the rules: a rule stops `cat .env` and `curl`, and only the sandbox stops a script that does the same.
 version: 1
+extends: [git, tools, node, python, go, rust]
 
 policy:
   - id: layered-test-loop
     message: The test loop should not prompt.
-    must-allow:
-      - Bash(npm test *)
-      - Bash(pytest *)
-      - Bash(cargo test)
-      - Bash(go test ./...)
-      - Edit(./src/main.py)
+    must-allow: ["Edit(./src/main.py)"]
   - id: layered-publishing
     message: A person approves whatever leaves the machine.
     never-allow: [{operation: push}, {operation: force-push}, {operation: publish}, {operation: pr-merge}]
@@ -41,24 +37,6 @@ policy:
 permissions:
   allow:
     - Edit(./**)
-    - Bash(npm test *)
-    - Bash(npm run test *)
-    - Bash(npm run lint *)
-    - Bash(npm run build *)
-    - Bash(npm run typecheck *)
-    - Bash(pytest *)
-    - Bash(uv run pytest *)
-    - Bash(ruff check *)
-    - Bash(mypy *)
-    - Bash(cargo build *)
-    - Bash(cargo check *)
-    - Bash(cargo clippy *)
-    - Bash(cargo test *)
-    - Bash(go build *)
-    - Bash(go test *)
-    - Bash(go vet *)
-    - Bash(git add *)
-    - Bash(git commit *)
 
   ask:
     - Bash(git push *)

@@ -24,6 +24,20 @@ policy:
             allowUnsandboxedCommands: {const: false}
             autoAllowBashIfSandboxed: {const: false}
             excludedCommands: {maxItems: 0}
+  - id: locked-down-locks
+    message: No user or project may add rules, hooks, servers or hosts.
+    scope: managed
+    settings:
+      required: [allowManagedPermissionRulesOnly, allowManagedHooksOnly, allowManagedMcpServersOnly, sandbox]
+      properties:
+        allowManagedPermissionRulesOnly: {const: true}
+        allowManagedHooksOnly: {const: true}
+        allowManagedMcpServersOnly: {const: true}
+        sandbox:
+          required: [network, filesystem]
+          properties:
+            network: {required: [allowManagedDomainsOnly], properties: {allowManagedDomainsOnly: {const: true}}}
+            filesystem: {required: [allowManagedReadPathsOnly], properties: {allowManagedReadPathsOnly: {const: true}}}
   - id: locked-down-network
     message: Nothing leaves the machine.
     must-deny: [WebFetch, WebSearch, "mcp__*", "Bash(curl *)", "Bash(wget *)", "Bash(nc *)", "Bash(ssh *)"]

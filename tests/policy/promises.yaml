@@ -28,8 +28,30 @@ work-loss:
     - sort src/a.py | uniq
     - rg --pretty todo src
     - mkdir -p src/lib
+    - git --no-pager log -5
+    - git pull --ff-only
+    - python3 -m pytest -x
+    - uv run pytest tests
+    - npx eslint src
+    - go test ./...
+    - cargo clippy --all-targets
+    - cargo --version
+    - python3 --version
+    - find . -name "*.py" | xargs grep -l TODO
     - Edit(src/a.py)
   prompt:
+    - git rebase --abort
+    - git merge --abort
+    - git tag -id v1
+    - git pull --force origin main:main
+    - git pull origin main:main -f
+    - node --test --import ./x.js
+    - npm test --script-shell ./x.sh
+    - go test -exec ./x.sh
+    - cargo test --config build.rustc-wrapper=./x.sh
+    - npx cowsay
+    - python3 x.py
+    - rm -rf /tmp/x
     - git push --force
     - git push -f upstream dev
     - git push -uf origin main
@@ -98,11 +120,14 @@ work-loss:
   deny:
     - rm -rf /
     - rm -rf ~
+    - rm -rf /*
+    - rm -fr ~/*
     - sudo rm -rf /
     - mkfs.ext4 /dev/sda1
 
 layered:
-  allow: [npm test, pytest -x tests, cargo test, go test ./..., git commit -m fix, Edit(src/a.py), Read(.env.example)]
+  allow: [npm test, pytest -x tests, python3 -m pytest, git --no-pager log, git switch -c dev, cargo test, go test ./...,
+    git commit -m fix, Edit(src/a.py), Read(.env.example)]
   prompt: [git push, git -C . push, npm publish, cargo publish, gh pr merge 1, docker push app, ./deploy.sh]
   deny:
     - Read(.env)

@@ -15,7 +15,7 @@ SCRIPTS = {
     "docs": "tsc",
     "ship": "npm run up",
     "up": "terraform apply",
-    "clean": "rm -rf dist",
+    "clean": "sh -c 'rm -rf dist' && find . -name '*.pyc' | xargs rm -rf",
 }
 FILES = {
     "package.json": {"scripts": SCRIPTS},
@@ -38,17 +38,20 @@ def commands(findings):
         ("npm run *", [], ["npm run up"]),
         ("npm run *", ["Bash(npm run *up*)"], ["npm run ship"]),
         ("npm run ship:*", [], ["npm run ship"]),
+        ("npm run ship", [], ["npm run ship"]),
         ("pnpm sh*", [], ["pnpm ship"]),
         ("make:*", [], ["make force"]),
         ("uv run make *", [], ["uv run make force"]),
         ("npm run *", ["Bash(npm run *up*)", "Bash(npm run *ship*)"], []),
         ("npm run clean *", [], []),
         ("make test *", [], []),
+        ("make -n *", [], []),
     ],
 )
 def test_destructive_allow_names_the_script(root, allow, ask, expected):
     found = lint(root, with_rules(allow=[f"Bash({allow})"], ask=ask), "destructive-allow")
     assert commands(found) == expected
+    assert all(one["severity"] == "warning" and " has it run `" in one["message"] for one in found)
 
 
 @pytest.mark.parametrize(
@@ -101,3 +104,16 @@ def test_no_file_is_read_unless_a_rule_names_its_runner(root, monkeypatch):
     assert not read
     lint(root, with_rules(allow=["Bash(make test)"]))
     assert set(read) == {"Makefile"}
+
+
+def test_a_file_that_a_rule_needs_and_that_is_not_understood_is_named(root):
+    files = {**with_rules(allow=["Bash(npm test)", "Bash(npm run *)"]), "package.json": "{"}
+    (found,) = lint(root, files, "not-examined")
+    assert found["message"].startswith("package.json was not examined: it does not parse")
+
+
+def test_a_named_file_of_scripts_stands_for_the_settings_beside_it(root):
+    lay_out(root, {**with_rules(allow=["Bash(npm run *)"]), "mise.toml": ""})
+    run = permlint("--format", "concise", "package.json", "mise.toml", ".claude/settings.json")
+    assert run.out.count("destructive-allow") == 1, run.err
+    assert "destructive-allow" in permlint("package.json").out

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from permlint.checks.api import Finding, check
+from permlint.checks.grants.allows import bash_allows
 from permlint.model.place import Place
 from permlint.sources.project import Project
 
@@ -28,3 +29,8 @@ def not_examined(project: Project) -> Iterator[Finding]:
         for reason, span in document.unexamined:
             place = Place(document.path, offsets=span) if span[1] else document.place
             yield Finding(place, f"this was not examined: {reason}", "review by eye what it grants")
+    allows = reversed(bash_allows(project))
+    refusals = {project.knowledge.refusal(rule.content or ""): rule for rule, _ in allows}
+    for refusal, rule in refusals.items():
+        if refusal:
+            yield Finding(rule.place, f"{refusal}, so its scripts are unknown", "review by eye what they run")

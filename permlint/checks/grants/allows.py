@@ -68,11 +68,13 @@ class Harm(NamedTuple):
     effect: Effect
     command: str
     entries: tuple[Entry, ...]  # all that the rule may match and that are as grave
+    cause: str = ""  # for a project script, what in it has the effect
 
     def finding(self, help: str) -> Finding:
         message = f"`{self.rule.text}` lets Claude {_DEEDS[self.effect]} unasked"
         if command_pattern(self.rule.content or "*").form != "exact":
             message += f", as in `{self.command}`"
+        message += f": {self.cause}" * bool(self.cause)
         return Finding(self.rule, message, help, self.level, witness=runs_unasked(self.command))
 
 
@@ -96,7 +98,9 @@ def _harms_of(
         for effect, own in grave.items():
             if command := _everyday_witness(project, rule, own):
                 entries = tuple(entry for own in grave.values() for entry in own)
-                yield Harm(rule, "note" if is_incidental else levels[effect], effect, command, entries)
+                deeds = (deed for deed in project.knowledge.deeds(command) if deed.effect == effect)
+                cause = next((f"{deed.path} has it run `{deed.what}`" for deed in deeds), "")
+                yield Harm(rule, "note" if is_incidental else levels[effect], effect, command, entries, cause)
 
 
 def _everyday_witness(project: Project, rule: Rule, entries: Sequence[Entry]) -> str | None:
@@ -110,6 +114,8 @@ def _everyday_witness(project: Project, rule: Rule, entries: Sequence[Entry]) ->
 def _says_all(project: Project, harm: Harm, risks: Mapping[Effect, Sequence[Entry]]) -> bool:
     """Whether an exact command grants no more than it seems to: it names its target, as `rm -r dist` does."""
     if harm.effect == "wipes-disk" or (harm.effect == "loses-work" and "publishes" in risks):
+        return False
+    if project.knowledge.deeds(harm.command):  # a script's name does not say what it does
         return False
     layers = project.knowledge.commands.layers(split(harm.command) or [])
     if harm.effect not in ("changes-infrastructure", "loses-work", "publishes") or not layers:

@@ -133,7 +133,7 @@ def unguarded_secret(project: Project) -> Iterator[Finding]:
     """
     own = [document for document in project.settings_files if document.scope in ("project", "local")]
     exposed = {}
-    for name in _secret_files(project.root) if own else ():
+    for name in secret_files(project.root) if own else ():
         shown = witness(project.intended, Call("Read", {"file_path": f"{project.site.project}/{name}"}))
         if shown.verdict == "allow":
             exposed[name] = shown
@@ -152,7 +152,7 @@ def unguarded_secret(project: Project) -> Iterator[Finding]:
     )
 
 
-def _secret_files(root: str) -> Iterator[str]:
+def secret_files(root: str) -> Iterator[str]:
     folders, files = _listing(root)
     for folder in [name for name in folders if name[0] != "."][:_FOLDERS_SEARCHED]:
         files += (f"{folder}/{name}" for name in _listing(os.path.join(root, folder))[1])

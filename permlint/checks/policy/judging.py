@@ -49,6 +49,8 @@ class _Leak(NamedTuple):
 
 def breaches(policy: Policy, project: Project) -> Iterator[Breach]:
     """One for each rule or setting at fault, and one for each guard that is missing."""
+    if policy.scope == "managed" and not is_managed(project):
+        return
     found: list[Breach] = []
     leaks: dict[object, list[_Leak]] = {}
     kept: list[Expectation] = []

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
+from permlint.knowledge.forms import Form
 from permlint.knowledge.programs import EFFECTS, Effect, Entry, Program
 from permlint.knowledge.scripts.graph import ScriptBody, ScriptGraph
 from permlint.knowledge.scripts.runners import RUNNERS, Runner
@@ -39,7 +40,7 @@ class ScriptEntries:
         if others := [key for key in keys if key.folder != "."]:
             member = graph.script_set(runner.kind, others[0].folder).name or others[0].folder
             forms += runner.member_forms(list(dict.fromkeys(key.name for key in others)), member)
-        return [Entry(program, form, effect) for form in forms]
+        return [_entry(program, form, effect) for form in forms]
 
     def where(self, program: Program, test: Test, effect: str = "") -> list[Entry]:
         """Every way to start a script that leads to one that passes a test."""
@@ -74,7 +75,14 @@ class ScriptEntries:
             names = [key.name for key in self._graph.those_that(keys, _does(effect, is_incidental))]
             behind = runner.later_forms(names, {}) if later else ()
             for form in (*runner.forms(names), *runner.hook_forms(names), *behind):
-                yield Entry(program, form, effect, is_incidental)
+                yield _entry(program, form, effect, is_incidental)
+
+
+def _entry(program: Program, form: Form, effect: str, is_incidental: bool = False) -> Entry:
+    """What the knowledge base says of a script's usual name does not hold for one that a file defines."""
+    entry = Entry(program, form, effect, is_incidental)
+    entry.exceptions = [Entry(program, inert, "harmless") for inert in RUNNERS[program.name].inert_forms()]
+    return entry
 
 
 def _does(effect: Effect, is_incidental: bool | None = None) -> Test:

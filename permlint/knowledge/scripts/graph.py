@@ -1,6 +1,7 @@
 """A project's scripts, followed through one another. Each is read once, when it is first reached."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from permlint.knowledge.scripts.script import UNFOLLOWED, Deed, ProjectScript, S
 from permlint.model.language import has_pieces
 lazy from permlint.knowledge.base import Knowledge
 
+_COMMENT = re.compile(r"(?m)^[ \t]*+#.*+")
 _MOST_SCRIPTS = 5_000  # that are followed in one project
 
 
@@ -110,14 +112,10 @@ class ScriptGraph:
         if len(self._bodies) > _MOST_SCRIPTS:
             return ScriptBody([unread])
         folder = posixpath.normpath(posixpath.join(key.folder, script.folder))
-        texts = (text for text in dict.fromkeys(script.lines) if text.strip() and not _is_comment(text))
+        texts = filter(None, dict.fromkeys(_COMMENT.sub("", text).strip() for text in script.lines))
         lines = [ScriptLine(self, key, script.path, folder, text) for text in texts]
         needs = {name: self.named(key.kind, key.folder, name) for name in script.needs}
         deeds = [deed for line in lines for deed in line.deeds] + [unread] * script.is_opaque
         deeds += (unread._replace(what=name) for name, own in needs.items() if not own)
         keys = [one for own in (*needs.values(), *(line.keys for line in lines)) for one in own]
         return ScriptBody(deeds, [command for line in lines for command in line.commands], keys)
-
-
-def _is_comment(text: str) -> bool:
-    return all(line.lstrip()[:1] in ("#", "") for line in text.split("\n"))

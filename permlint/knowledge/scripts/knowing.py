@@ -42,10 +42,11 @@ class ProjectKnowledge(Knowledge):
         return [name for name, runner in facts["runners"].items() if runner["kind"] in kinds]
 
     def effects(self, line: str) -> Effects:
-        return TypedLine(self.graph).of_line(line)
+        return TypedLine(self.graph).of_line(line) if runners_in(line) else self.shared.effects(line)
 
     def deeds(self, line: str) -> list[Deed]:
-        """What is risky or unknown in the scripts that a command line starts."""
+        if not runners_in(line):
+            return []
         typed = TypedLine(self.graph)
         typed.of_line(line)
         return self.graph.deeds(typed.keys)
@@ -85,11 +86,17 @@ class ProjectKnowledge(Knowledge):
         program, arguments = start
         runner, entries = RUNNERS[program.name], self.entries
         call = runner.invocation(arguments)
-        if call and call.names[0]:
+        if call and call.names[:1] != ("",):
             keys = self.graph.started(runner, call, call.folder)[0]
         else:
             keys = entries.keys(runner, call.folder if call else ".")
         yield from entries.first_named(program, keys, later=bool(call and call.names[1:]))
+
+    def refusal(self, content: str) -> str | None:
+        if start := self.start_of(content):
+            found = self.graph.script_set(RUNNERS[start[0].name].kind, ".")
+            return f"{found.path} was not examined: {found.refusal}" if found.refusal else None
+        return None
 
     def unfollowed(self, content: str) -> tuple[list[Entry], bool]:
         if not (start := self.start_of(content)):
@@ -117,5 +124,5 @@ class ProjectKnowledge(Knowledge):
 
 
 def runners_in(content: str) -> set[str]:
-    """The programs that start scripts, among the words of a Bash pattern."""
+    """The programs that start scripts, among the words of a command or a Bash pattern."""
     return {*re.split(r"[^\w-]+", content)}.intersection(data.load("rules/scripts.yaml")["runners"])

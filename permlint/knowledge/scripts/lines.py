@@ -12,7 +12,7 @@ from permlint.knowledge.lines import Effects, LineEffects, joined
 from permlint.knowledge.scripts.runners import FACTS, RUNNERS, Invocation, Runner
 from permlint.knowledge.scripts.script import UNFOLLOWED, Deed, ScriptKey
 from permlint.knowledge.words import is_flag
-from permlint.model.shell.line import PARSE_ERROR, Redirect
+from permlint.model.shell.line import PARSE_ERROR, TOO_LONG, Redirect
 from permlint.model.shell.syntax import parse
 lazy from permlint.knowledge.scripts.graph import ScriptGraph
 
@@ -44,7 +44,16 @@ class TypedLine(LineEffects):
         call = runner.invocation(words[1:]) if runner else None
         if runner is None or call is None:
             return own
+        if self._is_tool(runner, call):
+            return self.of_words(words[words.index(call.names[0]) :], 1)
         return joined(self._of_call(runner, call, folder, own) for folder in self._inside(call.folder))
+
+    def _is_tool(self, runner: Runner, call: Invocation) -> bool:
+        """Whether it starts a package's program for want of a script, as `yarn tsc` does."""
+        if not runner.runs_tools or call.is_hook or not call.names or is_kind("conventional", call.names[0]):
+            return False
+        is_script = any(self.graph.started(runner, call, one)[0] for one in self._inside(call.folder))
+        return not is_script and self.knowledge.commands.program(call.names[0]) is not None
 
     def _of_call(self, runner: Runner, call: Invocation, folder: str, own: Effects) -> Effects:
         keys, undefined = self.graph.started(runner, call, folder)
@@ -56,7 +65,7 @@ class TypedLine(LineEffects):
         if undefined is None:
             parts.append(None)
         elif not all(is_kind("conventional", name) for name in undefined):
-            # It may be no script at all, as in `yarn tsc`.
+            # It may be a subcommand that the knowledge base describes.
             parts.append(None if keys or own is None or UNFOLLOWED in own else own)
         return joined(parts)
 
@@ -79,8 +88,8 @@ class ScriptLine(TypedLine):
         self._blank = Deed(UNFOLLOWED, "", path, key.name)
         self._functions = set(re.findall(r"(?m)^\s*+(?:function\s++)?([\w-]++)\s*+(?:\(\)|\{)", text))
         self._finds_disposable = False
-        effects = self.of_line(text)
-        if (effects is None and not self.deeds) or parse(text).obstacle == PARSE_ERROR:
+        effects, obstacle = self.of_line(text), parse(text).obstacle
+        if (effects is None and not self.deeds) or obstacle in (PARSE_ERROR, TOO_LONG):
             self.deeds.append(self._blank._replace(what=text.partition("\n")[0]))
 
     def of_scripts(self, keys: Sequence[ScriptKey]) -> Effects:
@@ -96,10 +105,11 @@ class ScriptLine(TypedLine):
     def of_words(self, words: Sequence[str], depth: int = 0) -> Effects:
         if words[:1] and words[0] == "find":
             self._finds_disposable = _finds_disposable(words[1:])
-        layers = self.knowledge.commands.layers(words)
+        layers, before = self.knowledge.commands.layers(words), len(self.commands)
         effects = super().of_words(words, depth)
         if len(layers) > 1:  # what the wrappers add, such as `sudo`
-            self.commands.append(shlex.join(words[: layers[-1].start + 1]))
+            is_whole = len(self.commands) > before and " " not in words[layers[-1].start]
+            self.commands.append(shlex.join(words if is_whole else [*words[: layers[-1].start], "true"]))
             known = {deed.effect for deed in self.deeds}
             added = (one for one in effects or () if one not in known and one != "runs-code")
             self._noted(tuple(added), words[layers[0].start])

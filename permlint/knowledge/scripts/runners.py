@@ -25,6 +25,7 @@ class Invocation(NamedTuple):
 class Runner:
     def __init__(self, name: str, facts: Mapping[str, Any]) -> None:
         self.name, self.kind, self._facts = name, str(facts["kind"]), facts
+        self.runs_tools: bool = facts.get("tools", False)
         self._leads = [tuple(lead.split()) for lead in facts["run"]]
         self._verbs: Mapping[str, str] = facts.get("verbs", {})
         self._hooks: Mapping[str, Sequence[str]] = facts.get("hooks", {})
@@ -32,7 +33,7 @@ class Runner:
         self._separator: str | None = facts.get("several")
 
     def invocation(self, arguments: Sequence[str]) -> Invocation | None:
-        """None if the command starts no script."""
+        """None if the command is about no script, and no names if it only shows them."""
         facts, call, words = self._facts, Invocation(()), list[str]()
         members: Mapping[str, bool] = facts.get("members", {})
         rest = iter(arguments[: arguments.index("--")] if "--" in arguments[1:] else arguments)
@@ -41,7 +42,7 @@ class Runner:
             if self._has_name(words) and not facts.get("flags-follow"):
                 words.append(word)
             elif key in facts.get("inert", ()):
-                return None
+                return Invocation(())
             elif key in members and (is_flag(key) or not words):
                 named = (value if equals else next(rest, "")) if members[key] else "*"
                 call = call._replace(members=(*call.members, named))
@@ -92,6 +93,19 @@ class Runner:
                 yield Form((self.name,), words, depth=len(words), is_closed=True)
         if verbs := [verb for verb, name in self._verbs.items() if name in names]:
             yield Form((self.name,), (_any_of(verbs),), depth=1)
+
+    def usual(self, name: str) -> list[str]:
+        """The ways in which people type one script."""
+        leads = [
+            lead for lead in self._leads if lead == self._leads[0] or (not lead and self.kind == "package")
+        ]
+        starts = [(*lead, name) for lead in leads if lead or name not in self._own]
+        return [" ".join((self.name, *words)) for words in (*starts, *[(name,)] * (name in self._verbs))]
+
+    def inert_forms(self) -> list[Form]:
+        """Those of the commands that only show what would run."""
+        flags = self._facts.get("inert")
+        return [Form((self.name,), flags=(Flag(tuple(flags)),))] if flags else []
 
     def hook_forms(self, names: Sequence[str]) -> Iterator[Form]:
         if verbs := [verb for verb, hooks in self._hooks.items() if any(name in names for name in hooks)]:

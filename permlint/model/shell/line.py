@@ -49,6 +49,7 @@ class Obstacle(NamedTuple):
 
 
 PARSE_ERROR = Obstacle("syntax", "a syntax error")
+TOO_LONG = Obstacle("syntax", "too many characters")
 
 
 class Line(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from permlint import data
-from permlint.model.shell.line import Command, Line, Obstacle
+from permlint.model.shell.line import TOO_LONG, Command, Line
 lazy from permlint.model.shell.tree import read_line
 
 _SYNTAX = re.compile(r"[^A-Za-z0-9_ ./:@%+,=*?~-]|(?:^| )=|[=:]~|\+=")
@@ -16,7 +16,7 @@ def parse(text: str, home: str = "$HOME") -> Line:
     """`home` is what `$HOME` stands for. Text that does not parse gives an obstacle and what was found."""
     if len(text) > data.load("rules/shell.yaml")["longest_line"]:
         pieces = filter(None, map(str.strip, re.split(r"[;&|\n]", text)))
-        return Line(text, tuple(map(_of_words, pieces)), Obstacle("syntax", "too many characters"))
+        return Line(text, tuple(map(_of_words, pieces)), TOO_LONG)
     if not _SYNTAX.search(text):
         return Line(text, (_of_words(text.strip()),) if text.strip() else ())
     return read_line(text, home)

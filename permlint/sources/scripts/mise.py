@@ -49,7 +49,7 @@ def _included(reading: ScriptReading, path: str, name: str) -> Iterator[tuple[st
     reading.is_partial |= re.search(r"::|\{\{", path) is not None  # a remote one, or a template
     if children := reading.files.names(path):
         reading.text(path, 0)  # a folder counts toward the limit too, for a link may lead back to it
-        for child in children:
+        for child in (child for child in children if child[0] != "."):
             yield from _included(reading, f"{path}/{child}", f"{name}:{child}".lstrip(":"))
     elif (text := reading.text(path)) is None:
         return

@@ -79,6 +79,10 @@ class FiledScripts:
         return reading.first(data.load("rules/scripts.yaml")["files"][kind])
 
 
+def defines_scripts(path: str) -> bool:
+    return any(os.path.basename(path) in names for names in data.load("rules/scripts.yaml")["files"].values())
+
+
 def _read(kind: str, reading: ScriptReading, path: str) -> ScriptSet:
     match kind:
         case "package":

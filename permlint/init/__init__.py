@@ -1,0 +1,1 @@
+"""`permlint init`: first settings and a config that fit a project."""
