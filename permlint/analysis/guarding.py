@@ -7,7 +7,7 @@ from permlint.analysis.calls import Calls
 from permlint.analysis.decisions import granted_by, guarded
 from permlint.analysis.region import Grant
 from permlint.analysis.relations import covering
-from permlint.analysis.search import Found, Proved, find
+from permlint.analysis.search import Found, Proved, find, is_empty
 from permlint.analysis.sets import Typed, performing
 from permlint.knowledge.base import Knowledge
 from permlint.knowledge.programs import Entry
@@ -56,6 +56,10 @@ def guards_for(knowledge: Knowledge, permissions: Permissions, sets: Sequence[Ca
     for calls in (part for whole in sets for part in whole.parts):
         if isinstance(calls, Typed) and calls.entries and allow:
             more = _for_entries(knowledge.shared, calls.entries, calls.spellings.is_wrapped, allow.text)
+            if more and not isinstance(grant, Rule) and grant != "sandbox":  # it reaches the other shell too
+                more += tuple(rule.rewritten(rule.text.replace("Bash", "PowerShell", 1)) for rule in more)
+                if not is_empty(calls & granted_by(permissions.with_grants([*found, *more]), grant)):
+                    return ()
         else:
             usual = usual_commands(knowledge, content, sets)
             anywhere = allow is not None and allow.is_whole_tool and not isinstance(calls, Typed)

@@ -25,9 +25,14 @@ _MOST_PATTERNS = 40
 _ANY_SITE = Site("/project", "/home/user")
 
 
-def touching(knowledge: Knowledge, permissions: Permissions, rule: Rule, wrapped: bool = True) -> Calls:
-    """The commands whose everyday purpose is to read a file of a Read rule, or write one of an Edit rule."""
-    operands = _Operands(knowledge.shared, permissions, rule, wrapped)
+def touching(
+    knowledge: Knowledge, permissions: Permissions, rule: Rule, wrapped: bool = True, but: Sequence[Rule] = ()
+) -> Calls:
+    """The commands whose everyday purpose is to read a file of a Read rule, or write one of an Edit rule.
+
+    An operand that a rule in `but` matches does not count.
+    """
+    operands = _Operands(knowledge.shared, permissions, rule, wrapped, tuple(but))
     return (with_scripts(knowledge, operands) if wrapped else operands) | redirecting(permissions, rule)
 
 
@@ -65,14 +70,18 @@ class _Redirections(Calls):
 
 
 class _Operands(Typed):
-    def __init__(self, knowledge: Knowledge, permissions: Permissions, rule: Rule, wrapped: bool) -> None:
+    def __init__(
+        self, knowledge: Knowledge, permissions: Permissions, rule: Rule, wrapped: bool, but: tuple[Rule, ...]
+    ) -> None:
         paths = permissions.reach(rule)[rule.tool]
         self._file = (_access(rule), paths)
         site = permissions.site if _depends_on_site(permissions, rule, paths) else _ANY_SITE
-        word, spellings = _operands(knowledge, site, rule._replace(place=Place("")), wrapped)
+        word, spellings = _operands(knowledge, site, rule._replace(place=Place("")), wrapped, but)
         name = max(word.patterns[0].removeprefix("~/").split(FRESH), key=len).strip("/")
         self._name = name if all(name in pattern for pattern in word.patterns) else ""
-        self._here = partial(_operands, knowledge, permissions.site, rule._replace(place=Place("")), wrapped)
+        self._here = partial(
+            _operands, knowledge, permissions.site, rule._replace(place=Place("")), wrapped, but
+        )
         super().__init__(spellings)
 
     def has(self, call: Call) -> bool:
@@ -107,14 +116,17 @@ def _depends_on_site(permissions: Permissions, rule: Rule, paths: Language) -> b
 
 
 @lru_cache(maxsize=1 << 8)
-def _operands(knowledge: Knowledge, site: Site, rule: Rule, wrapped: bool) -> tuple[Word, Spellings]:
+def _operands(
+    knowledge: Knowledge, site: Site, rule: Rule, wrapped: bool, but: tuple[Rule, ...]
+) -> tuple[Word, Spellings]:
     permissions = Permissions([], site)
-    word = _file_word(permissions, rule, permissions.reach(rule)[rule.tool])
+    word = _file_word(permissions, rule, but)
     return word, knowledge.file_spellings(_access(rule), word, wrapped)
 
 
-def _file_word(permissions: Permissions, rule: Rule, paths: Language) -> Word:
+def _file_word(permissions: Permissions, rule: Rule, but: Sequence[Rule]) -> Word:
     """The paths as they are typed: from the project, from the home folder, and in full."""
+    paths, *spared = (permissions.reach(one)[one.tool] for one in (rule, *but))
     anchor, glob = path_pattern(rule.content or "//**")
     base = paths.prefix[: len(getattr(paths, "folder", "/"))]
     names = _globs(glob, floats=anchor == "relative" and "/" not in glob.rstrip("/*").rstrip("/"))
@@ -128,7 +140,9 @@ def _file_word(permissions: Permissions, rule: Rule, paths: Language) -> Word:
         ]
 
     def is_named(word: str) -> bool:
-        return not word.startswith("-") and paths.matches(permissions.absolute(word).lower())
+        if word.startswith("-") or not paths.matches(path := permissions.absolute(word).lower()):
+            return False
+        return not any(one.matches(path) for one in spared)
 
     return Word(tuple(dict.fromkeys(typed)), typed[0].replace(FRESH, "example"), is_named)
 

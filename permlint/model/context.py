@@ -18,6 +18,7 @@ class Context(NamedTuple):
     tools: tuple[Rule, ...] | None = None  # the only tools that it has, as bare names; None for all
     withheld: tuple[Rule, ...] = ()  # the tools that it lacks
     own_rules: tuple[Rule, ...] | None = None  # set if it is the main conversation with just these added
+    skips_settings: bool = False  # it does not load the project's shared settings
 
     @property
     def noun(self) -> str:

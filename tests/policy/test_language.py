@@ -52,6 +52,7 @@ def test_an_unknown_command_in_a_skill_is_undecided(root):
 
 CLUSTER = 'never-allow: ["Bash(kubectl *)"], except: ["Bash(kubectl get *)"]'
 TARGETED = 'never-allow: [{operation: terraform-apply}], except: ["Bash(terraform apply -target=dev *)"]'
+BUT_EXAMPLE = ["Read(.env*)", "Read(!.env.example)"]
 DOTENV = 'never-allow: ["Read(.env*)"], except: ["Read(.env.example)"]'
 
 
@@ -71,6 +72,11 @@ DOTENV = 'never-allow: ["Read(.env*)"], except: ["Read(.env.example)"]'
         ('never-allow: [mcp__db], except: ["mcp__db__read*"]', allowing("mcp__db"), False),
         (DOTENV, allowing(deny=["Read(.env*)", "Read(!.env.example)"]), True),
         (DOTENV, allowing(deny=["Read(.env)"]), False),
+        (DOTENV, allowing("Bash(less .env.example)", deny=BUT_EXAMPLE), True),
+        (DOTENV, allowing("Bash(less .env.example *)", deny=BUT_EXAMPLE), False),
+        (DOTENV, allowing("Bash(less .env .env.example)", deny=BUT_EXAMPLE), False),
+        ("never-allow: [Edit]", allowing("Write"), False),
+        ("never-allow: [Edit]", allowing("Read"), True),
     ],
 )
 def test_except_takes_out_just_what_it_names(root, entry, files, holds):
@@ -124,6 +130,7 @@ def market(repo, key="extraKnownMarketplaces"):
         (hook('"$CLAUDE_PROJECT_DIR"/.claude/hooks/a.sh --quiet'), True),
         (hook("./.claude/hooks/a.sh && ./.claude/hooks/b.sh"), True),
         (hook("./.claude/hooks/a.sh; other"), False),
+        (hook("./.claude/hooks/../../other.sh"), False),
         (hook("other ./.claude/hooks/a.sh | sh"), False),
         (
             {".claude/skills/x/SKILL.md": f"---\n{STOP}\n---\n"},
@@ -133,6 +140,25 @@ def market(repo, key="extraKnownMarketplaces"):
 )
 def test_only_lets_through_just_what_it_lists(root, files, holds):
     assert len(broken(root, ONLY, files)) == (not holds)
+
+
+@pytest.mark.parametrize(("url", "holds"), [("a.example.com/", True), ("other.test/a.example.com", False)])
+def test_a_wildcard_in_a_bare_host_stays_in_the_host(root, url, holds):
+    entry = 'only: {mcp-servers: ["https://*.example.com"]}'
+    assert len(broken(root, entry, server(type="http", url=f"https://{url}"))) == (not holds)
+
+
+@pytest.mark.parametrize(("sources", "holds"), [("user", False), ("project", True)])
+def test_a_run_that_skips_the_settings_loses_their_denies(root, sources, holds):
+    files = {**allowing(deny=["Bash(curl *)"]), "a.sh": f"claude --setting-sources {sources}\n"}
+    found = broken(root, 'must-deny: ["Bash(curl *)"]', files)
+    assert ["`--settings`" in one["help"] and not one["fix"] for one in found] == [True] * (not holds)
+
+
+def test_the_fix_for_a_mode_closes_every_shell(root):
+    files = {**allowing(), "a.sh": "claude -p go --dangerously-skip-permissions\n"}
+    assert broken(root, "never-allow: [{operation: force-push}]", files)
+    assert permlint("--select", "p", "--fix", "--unsafe-fixes").status == 0
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule, parse_rule, write_rule
 from permlint.model.shell.syntax import parse
 lazy from permlint.analysis.effects import with_effect
-lazy from permlint.analysis.touching import touching
+lazy from permlint.analysis.touching import redirecting, touching
 
 
 def own_matches(knowledge: Knowledge, permissions: Permissions, wanted: Expectation) -> Calls:
@@ -39,15 +39,21 @@ def is_path(wanted: Expectation) -> bool:
     return wanted.kind == "rule" and parse_rule(wanted.text, "ask").tool in ("Read", "Edit")
 
 
-def spellings(knowledge: Knowledge, permissions: Permissions, wanted: Expectation) -> Calls:
-    """The item's own matches, and every other way to type the same."""
+def spellings(
+    knowledge: Knowledge, permissions: Permissions, wanted: Expectation, but: Sequence[Rule] = ()
+) -> Calls:
+    """The item's own matches, and every other way to type the same. `but` are paths that do not count."""
     if wanted.kind == "operation":
         return performing(knowledge, knowledge.entries_of(wanted.text))
     if wanted.kind == "effect":
         return in_parts(*with_effect(knowledge, permissions, cast(Effect, wanted.text)))
     pattern, own = parse_rule(wanted.text, "ask"), own_matches(knowledge, permissions, wanted)
     if is_path(wanted):
-        return own | touching(knowledge, permissions, pattern)
+        if not pattern.content:  # a bare name is one tool, and others reach the same files
+            own |= matching(permissions, parse_rule(write_rule(pattern.tool, "//**"), "ask"))
+        return own | touching(
+            knowledge, permissions, pattern, but=[one for one in but if one.tool == pattern.tool]
+        )
     if pattern.tool == "Bash" and pattern.content and not parameter_of(pattern):
         entries = knowledge.entries_for(pattern.content)
         return performing(knowledge, entries) | own if entries else own
@@ -58,13 +64,22 @@ def demanded(
     knowledge: Knowledge, permissions: Permissions, policy: Policy, wanted: Expectation, is_own: bool = False
 ) -> Calls:
     """An item's spellings, or just its own matches, without the calls under the entry's `except`."""
-    if is_path(wanted) and policy.exceptions:  # as `!` rules, they also narrow the operands that are searched
-        paths = (parse_rule(item.text, "ask") for item in filter(is_path, policy.exceptions))
+    paths = [parse_rule(item.text, "ask") for item in policy.exceptions if is_path(wanted) and is_path(item)]
+    if paths:  # as `!` rules, they also narrow the operands that are searched
         exemptions = [one.rewritten(write_rule(one.tool, f"!{one.content}")) for one in paths if one.content]
         permissions = permissions.with_grants([parse_rule(wanted.text, "ask"), *exemptions])
-    calls = (own_matches if is_own else spellings)(knowledge, permissions, wanted)
+    calls = (
+        own_matches(knowledge, permissions, wanted)
+        if is_own
+        else spellings(knowledge, permissions, wanted, paths)
+    )
+    for path in paths:  # one excepted operand does not excuse the others of its command
+        calls = _EachCommand(calls - matching(permissions, path))
+        if path.tool == parse_rule(wanted.text, "ask").tool:
+            calls = _EachCommand(calls - redirecting(permissions, path))
     for item in policy.exceptions:
-        calls = but_for(knowledge, permissions, calls, item)
+        if not (paths and is_path(item)):
+            calls = but_for(knowledge, permissions, calls, item)
     return calls
 
 

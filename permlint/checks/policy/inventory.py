@@ -24,7 +24,7 @@ class Item(NamedTuple):
     is_shell: bool = False  # the name is a line that a shell runs
 
     def is_among(self, patterns: Sequence[str]) -> bool:
-        """A wildcard stands for no further command, and one in a URL's host for no part of its path."""
+        """A wildcard stands for no further command and no `..`, and one in a host for no part of a path."""
         fitting = [pattern for pattern in patterns if _matches(pattern, self.name)]
         commands = parse(self.name).commands if self.is_shell else ()
         if len(commands) < 2:
@@ -71,10 +71,14 @@ def marketplace_name(source: Mapping[str, Any]) -> str:
 
 
 def _matches(pattern: str, text: str) -> bool:
+    if pattern != "*" and text.count("/../") > pattern.count("/../"):
+        return False
     pairs = [(pattern, text)]
-    if (wanted := re.fullmatch(_URL, pattern)) and wanted[2]:
+    if (wanted := re.fullmatch(_URL, pattern)) and (wanted[2] or not pattern.endswith("*")):
         given = re.fullmatch(_URL, text)
-        pairs = [(wanted[1].lower(), given[1].lower()), (wanted[2], given[2] or "/")] if given else pairs
+        pairs = (
+            [(wanted[1].lower(), given[1].lower()), (wanted[2] or "/", given[2] or "/")] if given else pairs
+        )
     return all(Glob(own.split("*")).matches(part) for own, part in pairs)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from permlint.analysis.calls import Calls
 from permlint.analysis.decisions import decided, granted_by
-from permlint.analysis.remedy import denial_of, remedy_for
+from permlint.analysis.remedy import Remedy, denial_of, remedy_for
 from permlint.analysis.search import Found, Unknown, find, is_empty
 from permlint.analysis.sets import matching
 from permlint.analysis.unasked import unasked
@@ -117,12 +117,16 @@ def _of_calls(policy: Policy, wanted: Expectation, project: Project) -> Iterator
     blank = blank_breach(knowledge, policy, wanted)
     if wanted.demand != "never-allow":
         own = demanded(knowledge, main.permissions, policy, wanted, is_own=True)
-        answer = find(own - decided(main, "deny" if wanted.demand == "must-deny" else "allow"))
-        if isinstance(answer, Found):
-            yield _own_match(blank, project, wanted, own, answer.call)
-        elif isinstance(answer, Unknown):
-            yield undecided(blank, answer)
-        if wanted.demand == "must-allow" or isinstance(answer, Found):  # the rest waits for the missing deny
+        denies = wanted.demand == "must-deny"
+        for context in (main, *(one for one in project.contexts[1:] if denies and one.own_rules is None)):
+            answer = find(own - decided(context, "deny" if denies else "allow"))
+            if isinstance(answer, Found):
+                yield _own_match(blank, project, context, wanted, own, answer.call)
+                return  # the rest waits for the missing deny
+            if isinstance(answer, Unknown):
+                yield undecided(blank, answer)
+                break
+        if not denies:
             return
     calls = demanded(knowledge, main.permissions, policy, wanted)
     for context, found in unasked(calls, project.contexts):
@@ -173,15 +177,16 @@ def _would_differ(project: Project, call: Call, decision: Decision) -> bool:
     return is_dropped and decide(project.intended, call).verdict != decision.verdict
 
 
-def _own_match(breach: Breach, project: Project, wanted: Expectation, calls: Calls, call: Call) -> Breach:
+def _own_match(
+    breach: Breach, project: Project, context: Context, wanted: Expectation, calls: Calls, call: Call
+) -> Breach:
     """A call that the item names, and that is not denied, or does not run, as it must."""
-    main = project.contexts[0]
-    decision = decide(main.permissions, call)
+    decision = decide(context.permissions, call)
     rule = decision.rule
-    breach = _shown(breach, main, call, decision)._replace(
-        cause=cause_of_grant(project, main, rule or decision.cause)
+    breach = _shown(breach, context, call, decision)._replace(
+        cause=cause_of_grant(project, context, rule or decision.cause) or context.place
     )
-    if _would_differ(project, call, decision):
+    if not context.place and _would_differ(project, call, decision):
         return _dropped(breach, project)
     if wanted.demand == "must-allow":
         if decision.cause not in ("rule", "no-rule", "classifier"):
@@ -190,10 +195,10 @@ def _own_match(breach: Breach, project: Project, wanted: Expectation, calls: Cal
         return breach._replace(help="narrow or remove this rule" if rule and rule.is_guard else missing)
     if rule and rule.kind == "ask" and any(other.kind == "deny" for other in decision.lost):
         return breach._replace(help="remove this rule: an exact ask is tried before a deny with a wildcard")
-    remedy = denial_of(project.knowledge, main.permissions, calls)
+    remedy = denial_of(project.knowledge, context.permissions, calls)
     if remedy is None:
         return breach._replace(help="deny each part of it by a rule of its own")
-    return breach._replace(help=help_for(remedy), fix=fix_for(project, remedy))
+    return _remedied(breach, project, context, remedy)
 
 
 def _leaked(project: Project, leaks: Sequence[_Leak]) -> Breach:
@@ -213,9 +218,17 @@ def _leaked(project: Project, leaks: Sequence[_Leak]) -> Breach:
     remedy = remedy_for(project.knowledge, context.permissions, [leak.calls for leak in leaks], grant)
     if remedy is None:
         return breach._replace(help="add a rule for it to `ask` or `deny`")
-    return breach._replace(
-        help=help_for(remedy), fix=fix_for(project, remedy, cause if isinstance(cause, Place) else None)
-    )
+    return _remedied(breach, project, context, remedy, cause if isinstance(cause, Place) else None)
+
+
+def _remedied(
+    breach: Breach, project: Project, context: Context, remedy: Remedy, setting: Place | None = None
+) -> Breach:
+    if remedy.guards and context.skips_settings:
+        return breach._replace(
+            help=f"in this run's `--settings`, since it skips the project's, {help_for(remedy)}"
+        )
+    return breach._replace(help=help_for(remedy), fix=fix_for(project, remedy, setting))
 
 
 def _of_settings(policy: Policy, project: Project) -> Iterator[Breach]:

@@ -66,7 +66,8 @@ class Start(NamedTuple):
         kind = "workflow step" if self.document.kind == "workflow" else "`claude` command in"
         name = ": ".join(filter(None, (os.path.basename(self.document.path), self.key)))
         tools = None if self.get("tools") is None else (*self._rules("tools", "ask"), _MCP_TOOLS)
-        return Context(permissions, kind, name, self.place, self.mode_place, tools)
+        skips = self.get("sources") is not None and "project" not in self.get("sources")
+        return Context(permissions, kind, name, self.place, self.mode_place, tools, skips_settings=skips)
 
     @property
     def mode_place(self) -> Place | None:
