@@ -27,7 +27,7 @@ from permlint.sources.locate import Location, Locator, shown_path
 from permlint.sources.project import Project
 lazy from permlint.diff.hooks import hook_edits
 lazy from permlint.diff.project_scripts import script_edits, with_scripts_of
-lazy from permlint.diff.runs import run_edits
+lazy from permlint.diff.runs import named_file_edits, run_edits
 lazy from permlint.diff.servers import server_edits
 
 _LONGEST_QUOTE = 160
@@ -49,6 +49,8 @@ def compare(base: Side, head: Side) -> Comparison:
         if _allows_scripts(pair):
             beside += (edit for each in knowledge for edit in script_edits(pair, each))
             knowledge = dict.fromkeys(with_scripts_of(pair, "head", each) for each in knowledge)
+        if any(file.kind in RUN_KINDS for file in new.documents):
+            beside += named_file_edits(pair)
         if not beside and not _differs(pair):
             continue
         if unread := _unread_settings(old_name, base, "base") | _unread_settings(name, head, "head"):

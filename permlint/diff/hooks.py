@@ -208,7 +208,8 @@ def _missing(own: _Hooks, other: _Hooks) -> list[tuple[_Action, _Hook]]:
     """Each action of `own` that runs somewhere that it does not in `other`, with a hook that shows it."""
     found = []
     for action, hooks in own.items():
-        theirs = {hook.part for hook in other.get(action, ())}
+        everywhere = other.get(action._replace(holder=None), ())
+        theirs = {hook.part for hook in (*other.get(action, ()), *everywhere)}
         if hook := next((hook for hook in hooks if not _is_among(hook.part, theirs)), None):
             found.append((action, hook))
     return found

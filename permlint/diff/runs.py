@@ -4,6 +4,7 @@ Both versions of a run are judged over the head's settings files, whose own chan
 """
 
 import json
+import os
 from collections.abc import Iterator
 from typing import override
 
@@ -12,10 +13,13 @@ from permlint.diff.contexts import in_words, matched, tool_edits
 from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
 from permlint.diff.settings import setting_edits
+from permlint.errors import PermlintError
+from permlint.folders import is_within
 from permlint.knowledge.base import Knowledge
 from permlint.model.context import Context
 from permlint.model.permissions import Permissions
 from permlint.model.place import Keys, Place
+from permlint.sources.limits import MAX_BYTES
 from permlint.sources.project import Project
 from permlint.sources.runs.contexts import Start, starts_in
 lazy from permlint.diff.hooks import hook_edits
@@ -30,6 +34,29 @@ def run_edits(pair: Pair, knowledge: Knowledge) -> Iterator[AccessEdit]:
         for files in (pair.old, pair.new)
     )
     return matched(old, new, _content, lambda was, now: list(_RunPair(pair, was, now).edits(knowledge)))
+
+
+def named_file_edits(pair: Pair) -> Iterator[AccessEdit]:
+    """A file that a run names is not understood, so any change to it is undecided."""
+    for start in (start for file in pair.new.values() for start in starts_in(file)):
+        for at, name in enumerate(start.get("files") or ()):
+            if "\0" not in name and _has_changed(pair, name):
+                text, effect = (
+                    f"cannot examine `{name}`",
+                    "it changed, and this run takes settings or servers from it",
+                )
+                yield AccessEdit("undecided", "medium", text, effect, start.place.child("files", at), "head")
+
+
+def _has_changed(pair: Pair, name: str) -> bool:
+    versions = []
+    for side, project in pair.projects.items():
+        if is_within(path := os.path.normpath(os.path.join(project.root, name)), project.root):
+            try:
+                versions.append((pair.other_files[side].read(path, MAX_BYTES) or b"").splitlines())
+            except PermlintError:
+                return True
+    return versions[:1] != versions[1:]
 
 
 def _content(start: Start) -> str:

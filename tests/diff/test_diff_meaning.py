@@ -95,6 +95,22 @@ def test_a_renamed_skill_keeps_its_hooks(root):
     )
 
 
+def test_a_hook_that_moves_into_a_skill_only_narrows(root):
+    skill = "---\nhooks:\n  Stop:\n    - hooks: [{type: command, command: make}]\n---\n"
+    found = changes(root, hooked("make", "Stop"), {SETTINGS: {}, ".claude/skills/a/SKILL.md": skill})
+    assert (len(found["widened"]), len(found["narrowed"])) == (0, 1)
+
+
+@pytest.mark.parametrize("folder", ["kit", ".claude/skills/kit"])
+def test_the_script_of_a_plugin_is_compared(root, folder):
+    base = {
+        f"{folder}/.claude-plugin/plugin.json": {"name": "kit"},
+        f"{folder}/hooks/hooks.json": hooked('"${CLAUDE_PLUGIN_ROOT}/guard.sh"')[SETTINGS],
+        f"{folder}/guard.sh": GUARD,
+    }
+    assert len(edits(changes(root, base, base | {f"{folder}/guard.sh": "#!/bin/sh\n"}))) == 1
+
+
 def project(folder, *allow):
     settings = {"permissions": {"allow": ["Bash(make)", *allow], "deny": ["Read(/.env)"]}}
     return {f"{folder}/{SETTINGS}": settings, f"{folder}/README.md": ""}

@@ -83,6 +83,12 @@ def test_a_run_that_was_not_understood_is_undecided(root):
     assert changes(root, workflow(), workflow("${{ vars.FLAGS }}"))["undecided"]
 
 
+def test_a_change_to_a_file_that_a_run_names_is_undecided(root):
+    base = workflow(settings="ci/a.json") | {"ci/a.json": {}}
+    assert changes(root, base, base) == NO_CHANGE
+    assert changes(root, base, base | {"ci/a.json": {"permissions": {"allow": ["Bash"]}}})["undecided"]
+
+
 def test_runs_are_read_from_revisions(root, monkeypatch):
     monkeypatch.chdir(root)
     git(root, "init")

@@ -7,6 +7,7 @@ The keys are:
     userSettings   what the action writes into the user's settings
     mcpServers     a list of maps
     mode, tools, sources, headless
+    files          the other files that it takes settings or servers from
     skill          the skill or command that its prompt calls
     implied        the rules that the action adds by itself
     ignored        the inputs that have no effect, each with `level`, `message` and `help`
@@ -144,6 +145,7 @@ class Run:
                 os.path.normpath, _READ_ANYWAY
             ):
                 self.unexamined.append(Unexamined(f"its {what} are in another file", value.span))
+                self.append(["files"], Node(*value.span, value.text.strip()))
             return None
         if fault := json_text.parse(value.text).fault:
             if value.is_known:
