@@ -33,6 +33,8 @@ def passed_on(arguments: Placed, run: Run) -> list[Placed]:
     passed: list[Placed] = []
     for flag, values in _flags(words, run).values():
         name = _usual_name(flag.text)
+        if name == "mcp-config" and any('"mcpServers"' in value.text for value in values):
+            values = [one for one in values if "{" in one.text or not one.is_known]  # files are dropped
         if name in RULE_FLAGS and values:
             passed += (flag, joined(_rule_pieces(values, name, run), ","))
         elif values or name not in (*FACTS["list_flags"], *FACTS["valued_flags"]):
