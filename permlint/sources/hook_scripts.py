@@ -124,6 +124,12 @@ def _script_in(words: tuple[str, ...]) -> tuple[str, str | None] | None:
     return (path, runner) if is_script and is_file and not re.search(r"^-|://", path) else None
 
 
+def is_copy_of_user_folder(project: Project, document: Document) -> bool:
+    """As in a dotfiles repository, where the project's root stands for `~/.claude`."""
+    is_in_place = is_within(document.path, os.path.join(project.root, ".claude"))
+    return document.scope == "user" and not is_in_place and not document.plugin
+
+
 def locate_script(project: Project, document: Document, script: Script) -> str | None:
     """The script's path, if it lies within what is being linted."""
     path = script.path
@@ -133,6 +139,8 @@ def locate_script(project: Project, document: Document, script: Script) -> str |
     inside = root = document.plugin or project.root
     if document.plugin:
         known = start == PLUGIN
+    elif is_copy_of_user_folder(project, document):
+        known, rest = start in (HOME, "~") and rest.startswith(".claude/"), rest.removeprefix(".claude/")
     elif document.scope == "user":
         known, inside = start in (HOME, "~") and project.root == home(), os.path.join(project.root, ".claude")
     else:

@@ -117,3 +117,10 @@ def test_what_git_ignores_is_skipped_but_for_a_projects_own_files(root, monkeypa
     git(root / "clone", "init")
     assert [row.partition("\t")[0] for row in listed()] == [*read, "out/kept/.claude/settings.json"]
     assert len(listed("dist")) == 1
+
+
+def test_a_hook_script_among_dotfiles_is_compared(root):
+    guard = {"PreToolUse": [{"hooks": [{"type": "command", "command": "~/.claude/hooks/guard.sh"}]}]}
+    commit(root, {"claude/settings.json": {"hooks": guard}, "claude/hooks/guard.sh": "#!/bin/sh\nexit 2\n"})
+    lay_out(root, {"claude/hooks/guard.sh": "#!/bin/sh\n"})
+    assert permlint("diff", "HEAD").status == 1

@@ -73,6 +73,7 @@ def _in_frontmatter(document: Document) -> Iterator[Finding]:
         right = next((name for name in own if _folded(name) == _folded(key)), None)
         help = f"write `{right}`" if right else _known("frontmatter")[_folded(key)]
         level: Level = "error" if _folded(key) == "disallowedtools" and document.get(key) else "warning"
+        level = "note" if _folded(key) == "tools" and document.kind != "agent" else level
         noun = "a subagent" if document.kind == "agent" else f"a {document.kind}"
         yield Finding(document.place.child(key).key, f"`{key}` is not read in {noun}", help, level)
 

@@ -14,6 +14,7 @@ from permlint.sources.layout import LOCAL
 from permlint.sources.project import Project
 from permlint.sources.schema import Setting
 from permlint.sources.tracked import is_tracked
+lazy from permlint.model.servers import servers_in
 
 _HOMES = {
     "local": "`.claude/settings.local.json`",
@@ -69,8 +70,14 @@ def _ignored_beside_settings(document: Document) -> Iterator[Finding]:
             for key in ("hooks", "permissionMode", "mcpServers")
             if document.get(key) not in (None, "default")
         ):
+            is_mention = key == "mcpServers" and not any(servers_in(document.get(key), document.place))
             help = "remove it, or keep the subagent in `.claude/agents`, where it counts"
-            yield Finding(document.place.child(key).key, f"`{key}` is ignored in a plugin's subagent", help)
+            yield Finding(
+                document.place.child(key).key,
+                f"`{key}` is ignored in a plugin's subagent",
+                help,
+                "note" if is_mention else None,
+            )
     elif document.kind == "agent" and document.get("permissionMode") == "bypassPermissions":
         message = "`bypassPermissions` is ignored in a subagent, unless the session has it already"
         yield Finding(document.place.child("permissionMode"), message, "remove it, and allow what it needs")

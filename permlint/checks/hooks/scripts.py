@@ -16,7 +16,13 @@ from permlint.model.hooks import FACTS, Handler
 from permlint.model.shell.line import without_quoted
 from permlint.sources.edit import Put
 from permlint.sources.gitignore import is_ignored
-from permlint.sources.hook_scripts import Script, is_relative, locate_script, scripts_of
+from permlint.sources.hook_scripts import (
+    Script,
+    is_copy_of_user_folder,
+    is_relative,
+    locate_script,
+    scripts_of,
+)
 from permlint.sources.project import Project
 lazy from permlint.sources.sparse import is_left_out
 
@@ -63,7 +69,8 @@ def _fault(project: Project, handler: Handler, script: Script) -> tuple[str, str
     if script.literal:
         return "single quotes keep the variable in its path from being expanded", "use double quotes"
     path = locate_script(project, project.document(handler.place.file), script)
-    if path is None:
+    # A copy is completed and made executable as it is installed.
+    if path is None or is_copy_of_user_folder(project, project.document(handler.place.file)):
         return None
     name = os.path.relpath(path, project.root).replace(os.sep, "/")
     if not os.path.lexists(path):
