@@ -63,7 +63,7 @@ incidental:
     - trash|trash-put|patch|dos2unix|unix2dos|sd|mogrify|strip <notes.txt>
     - gsed -i|--in-place <s/old/new/> <notes.txt>
     - awk|gawk -i:inplace <1> <notes.txt>
-    - sort|shuf|iconv|pandoc -o|--output:<notes.txt>
+    - shuf|iconv|pandoc -o|--output:<notes.txt>
     - find <.> -fprint|-fprint0|-fprintf|-fls:<notes.txt>
     - ast-grep -U|--update-all
     - tar|bsdtar|gtar -x|--extract|--delete|--remove-files
@@ -77,3 +77,7 @@ incidental:
     - chmod -R|--recursive <755> <build>
     - chmod {!private-mode}<u+s> *<build>
     - chown|chgrp|chattr|chflags|setfacl <deploy> <build>
+
+as-typed:
+  loses-work:
+    - sort -o|--output:<notes.txt>

@@ -76,7 +76,6 @@ incidental:
     - gpg --send-keys <0123ABCD>
   changes-machine:
     - ip link|addr|address|route|neigh|rule|netns|a|l|r add|del|delete|set|flush|change|replace|exec
-    - ifconfig *<eth0> *<down>
     - route|arp <default> add|del|delete|change|flush
     - arp -d|-s <192.0.2.1>
     - ss -K|--kill
@@ -93,3 +92,5 @@ as-typed:
     - wget -O|--output-document:-|/dev/null <https://example.com>
     - wget --spider <https://example.com>
     - nc|ncat|netcat -z <example.com> <80>
+  changes-machine:
+    - ifconfig *<eth0> *<down>

@@ -51,5 +51,7 @@ commands:
 incidental:
   changes-machine:
     - tmux kill-server|kill-session|kill-window|kill-pane
+
+as-typed:
   loses-work:
     - history -c
