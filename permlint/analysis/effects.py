@@ -12,6 +12,7 @@ from permlint.model.command_pattern import command_pattern
 from permlint.model.context import Context
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule, parse_rule
+from permlint.model.shell.syntax import parse
 
 _ANY_HOST = "any-host.example"
 
@@ -59,5 +60,21 @@ def unknown_allows(knowledge: Knowledge, contexts: Iterable[Context]) -> Iterato
     for context, rule in allows_in(contexts):
         if rule.tool in ("Bash", "PowerShell") and rule.content and not rule.is_whole_tool:
             start = command_pattern(rule.content).language.prefix.strip()
-            if start and knowledge.effects(start) is None and not knowledge.risks(rule.content):
+            texts = (start, *(command.text for command in parse(start).commands))
+            if any(unknown_in(knowledge, text) for text in dict.fromkeys(texts)):
                 yield context, rule
+
+
+def unknown_in(knowledge: Knowledge, start: str) -> str | None:
+    """The program or subcommand in the start of a pattern, if it is not known."""
+    commands = parse(start).commands
+    layers = knowledge.commands.layers(commands[0].words) if len(commands) == 1 else []
+    if not layers:
+        return None
+    words, (at, program, arguments, entries) = commands[0].words, layers[-1]
+    if program is None:
+        return None if " " in words[at] or knowledge.effects(start) == () else words[at]
+    # A form that these words begin, such as `docker compose ps` after `docker compose`, makes them known.
+    begun = (entry.after(arguments) for entry in program.entries if entry.form.words)
+    is_known = entries or not program.depth or any(begun) or knowledge.effects(start) is not None
+    return None if is_known else knowledge.group(start)

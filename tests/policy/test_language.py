@@ -45,6 +45,10 @@ def test_an_unknown_command_is_undecided_until_it_is_taught_accepted_or_guarded(
     assert broken(root, INFRA, allowing("Bash(frobnicate *)", ask=["Bash(frobnicate *)"])) == []
 
 
+def test_an_unknown_command_later_in_a_line_is_undecided(root):
+    assert len(broken(root, INFRA, allowing("Bash(cd infra && frobnicate)"))) == 1
+
+
 def test_an_unknown_command_in_a_skill_is_undecided(root):
     skill = {".claude/skills/x/SKILL.md": "---\nallowed-tools: Bash(frobnicate *)\n---\n"}
     assert len(broken(root, INFRA, skill)) == 1

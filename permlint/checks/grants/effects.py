@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from permlint.analysis.decisions import granted_by
+from permlint.analysis.effects import unknown_in
 from permlint.analysis.guarding import alone
 from permlint.analysis.remedy import Remedy, remedy_for
 from permlint.analysis.search import is_empty
@@ -16,10 +17,9 @@ from permlint.knowledge.base import Knowledge
 from permlint.knowledge.programs import Effect, Entry
 from permlint.levels import Level
 from permlint.model.call import Call, bash
-from permlint.model.command_pattern import CommandPattern, command_pattern
+from permlint.model.command_pattern import command_pattern
 from permlint.model.decide import decide, witness
 from permlint.model.rule import parse_rule, write_rule
-from permlint.model.shell.syntax import parse
 from permlint.sources.project import Project
 
 _DESTRUCTIVE: tuple[Effect, ...] = (
@@ -125,25 +125,9 @@ def unknown_command(project: Project) -> Iterator[Finding]:
     `knowledge` in the config, and every check takes it in.
     """
     for rule, pattern in bash_allows(project):
-        if name := _unknown_in(project.knowledge, pattern):
+        if name := unknown_in(project.knowledge, pattern.language.prefix.strip()):
             message = f"permlint does not know what `{name}` can do, so `{rule.text}` was not judged"
             yield Finding(rule, message, "review it by eye, or describe it under `knowledge` in the config")
-
-
-def _unknown_in(knowledge: Knowledge, pattern: CommandPattern) -> str | None:
-    """The program or subcommand that a pattern starts, if it is not known."""
-    start = pattern.language.prefix.strip()
-    commands = parse(start).commands
-    layers = knowledge.commands.layers(commands[0].words) if len(commands) == 1 else []
-    if not layers:
-        return None
-    words, (at, program, arguments, entries) = commands[0].words, layers[-1]
-    if program is None:
-        return None if " " in words[at] or knowledge.effects(start) == () else words[at]
-    # A form that these words begin, such as `docker compose ps` after `docker compose`, makes them known.
-    begun = (entry.after(arguments) for entry in program.entries if entry.form.words)
-    is_known = entries or not program.depth or any(begun) or knowledge.effects(start) is not None
-    return None if is_known else knowledge.group(start)
 
 
 @check(

@@ -32,7 +32,7 @@ from permlint.model.subjects import describe
 from permlint.phrases import OUTCOMES, count
 from permlint.sources.edit import Put
 from permlint.sources.project import Project
-lazy from permlint.analysis.effects import is_explained, unknown_allows
+lazy from permlint.analysis.effects import is_explained, unknown_allows, unknown_in
 lazy from permlint.checks.policy.managed import at_worst
 lazy from permlint.checks.policy.only import unlisted
 lazy from permlint.checks.policy.settings_schema import dotted, shortfalls
@@ -147,10 +147,11 @@ def _of_unknown_commands(policy: Policy, project: Project, blamed: Container[obj
         for item in policy.exceptions:
             calls = but_for(knowledge, context.permissions, calls, item)
         if rule not in blamed and not is_empty(calls & granted_by(context.permissions, rule)):
+            name = unknown_in(knowledge, (rule.content or "").rstrip(" :*")) or "NAME"
             keeper = " in the file that locks this entry" * bool(policy.keepers)
             yield undecided(blank, Unknown(f"permlint does not know what `{rule.text}` runs", rule))._replace(
                 help=f"describe the command under `knowledge`{keeper}, as in `commands: "
-                f'{{harmless: ["{(rule.content or "").rstrip(" :*")}"]}}`, '
+                f'{{harmless: ["{name}"]}}`, '
                 f"or accept it by adding `{rule.text}` to the entry's `except`"
             )
 
