@@ -13,7 +13,7 @@
       | \.claude/hooks/.+
       | \.claude-plugin/(plugin|marketplace)\.json
       | hooks/hooks\.json
-      | \.mcp\.json
+      | \.(mcp|lsp)\.json | monitors/monitors\.json
       | \.github/workflows/[^/]+\.ya?ml
       | (action|\.gitlab-ci|\.travis|\.(gitlab|circleci|buildkite)/.+|(azure|bitbucket)-pipelines|Taskfile)\.ya?ml
       | [^/]+\.(sh|bash|zsh|mk) | package\.json | (GNU)?[Mm]akefile | [Jj]ustfile | \.?mise\.toml

@@ -6,6 +6,8 @@ valued_flags: [permission-mode, settings, setting-sources, permission-prompt-too
   system-prompt, system-prompt-file, append-system-prompt, append-system-prompt-file, session-id, name, debug-file]
 list_flags: [allowedTools, disallowedTools, tools, add-dir, mcp-config, betas]
 flag_aliases: {allowed-tools: allowedTools, disallowed-tools: disallowedTools}
+# These start a session without hooks.
+hookless_flags: [bare, safe-mode]
 # What these bring in is not read.
 unread_flags:
   permission-prompt-tool: a tool answers the prompts

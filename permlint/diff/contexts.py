@@ -36,9 +36,39 @@ def context_edits(pair: Pair, knowledge: Knowledge) -> Iterator[AccessEdit]:
         }
         for side, project in zip((old, new), pair.projects.values(), strict=True)
     )
-    return matched(
+    files = {file.path.removeprefix(pair.projects["head"].root): file for file in pair.new.values()}
+    for key, one in was.items():  # a skill that stays, and no longer has any rule, has lost its guards
+        if (file := files.get(key[0])) and file.kind in ("skill", "command"):
+            now.setdefault(key, one._replace(permissions=pair.after, place=file.place, own_rules=()))
+    yield from matched(
         was, now, _content, lambda a, b: list(_compared(pair, a or old[0], b or new[0], knowledge))
     )
+    yield from main_agent_edits(pair, pair, knowledge)
+
+
+def main_agent_edits(whole: Pair, own: Pair, knowledge: Knowledge) -> Iterator[AccessEdit]:
+    """A conversation that runs as a subagent has only its tools. `own` is the project, or a run of it."""
+    names = own.before.setting("agent"), own.after.setting("agent")
+    if not any(names):
+        return
+    old, new = _subagent(whole, "base", names[0]), _subagent(whole, "head", names[1])
+    if old and new and names[0] == names[1]:
+        return  # its own edits are told already
+    place, side = own.place_of(("agent",))
+    was, now = ((one or Context(own.after))._replace(place=place) for one in (old, new))
+    if names[0] and not old and names[0] != names[1]:
+        effect = f"the subagent `{names[0]}` is not in the project, and may have had fewer tools"
+        yield AccessEdit("undecided", "medium", "changed the agent that runs", effect, place, side)
+    for edit in tool_edits(was, now, knowledge):
+        yield edit._replace(text="changed the agent that runs", place=place, side=side)
+
+
+def _subagent(pair: Pair, side: Version, name: str | None) -> Context | None:
+    for one in pair.contexts(side) if name else ():
+        file = pair.projects[side].document(one.place.file) if one.place else None
+        if file and file.kind == "agent" and (file.get("name") or one.name) == name:
+            return one
+    return None
 
 
 def matched[Key: Hashable, Item](

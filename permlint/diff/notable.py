@@ -20,7 +20,7 @@ lazy from permlint.sources import plugin_layout
 # Every path that can matter to discovery, and some more.
 _NOTABLE = (
     r"(?:^|/)(?:\.claude(?:ignore|-plugin)?|\.claude(?:-plugin)?/[^/]+|hooks/hooks\.json"
-    r"|skills(?:/[^/]+(?:/SKILL\.md)?)?|(?:commands|agents)(?:/.+\.md)?"
+    r"|\.lsp\.json|monitors/monitors\.json|skills(?:/[^/]+(?:/SKILL\.md)?)?|(?:commands|agents)(?:/.+\.md)?"
     r"|managed-settings\.(?:json|d(?:/.+)?)|SKILL\.md|" + SETTINGS_NAME + ")$"
 )
 # Those whose content matters to it, beside the files that bear a sign.

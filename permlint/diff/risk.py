@@ -34,7 +34,9 @@ def telling_calls(knowledge: Knowledge, permissions: Permissions, rule: Rule) ->
     """Calls that show well what a rule is about, if it matches them: secret files, or a longer name."""
     tool = next(iter(permissions.reach(rule)), "")
     subjects = ["example.com"] if tool == "WebFetch" else []
-    if tool == "Bash" and (ends_in_word := re.fullmatch(r"([^*]*\w)\*", rule.content or "")):
+    if command := _with_any_program(rule):
+        subjects = [command]
+    elif tool == "Bash" and (ends_in_word := re.fullmatch(r"([^*]*\w)\*", rule.content or "")):
         subjects = knowledge.longer_names(ends_in_word[1].split())
     elif tool == "NotebookEdit":
         subjects = [permissions.absolute("example.ipynb")]
@@ -43,6 +45,16 @@ def telling_calls(knowledge: Knowledge, permissions: Permissions, rule: Rule) ->
     elif rule.is_whole_tool and (tool == "Bash" or rule.tool == "Monitor"):
         return [Call(rule.tool, {"command": ANY_PROGRAM, **tools.sample_input(rule.tool)})]
     return [call_for(permissions, tool, subject) for subject in subjects]
+
+
+def _with_any_program(rule: Rule) -> str | None:
+    """A command of an allow whose first wildcard comes before its program is named."""
+    if rule.tool != "Bash" or rule.is_guard or rule.is_whole_tool:
+        return None
+    found = re.fullmatch(r"((?:\w+=[^ *]* )*)(\w+=[^ *]*)?\*( .*)", rule.content or "")
+    return found and found[1] + (f"{found[2]}1 " if found[2] else "") + ANY_PROGRAM + found[3].replace(
+        "*", "x"
+    )
 
 
 def rate_effect(effect: str) -> Rating:
@@ -87,7 +99,7 @@ def _holds_secrets(path: str) -> bool:
 
 
 def _command(knowledge: Knowledge, rule: Rule, command: str) -> Rating:
-    if rule.is_whole_tool and rule.tool in ("Bash", "Monitor"):
+    if (rule.is_whole_tool and rule.tool in ("Bash", "Monitor")) or command == _with_any_program(rule):
         return rate_effect("runs-code")
     parts = parse(command).commands
     ratings = [_simple_command(knowledge, " ".join(part.typed)) for part in parts]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import override
 
 from permlint.diff.change import OPPOSITE, AccessEdit, Version
-from permlint.diff.contexts import in_words, matched, tool_edits
+from permlint.diff.contexts import in_words, main_agent_edits, matched, tool_edits
 from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
 from permlint.diff.settings import setting_edits
@@ -105,6 +105,8 @@ class _RunPair(Pair):
         named = self._named.context(self.after)
         files = {file.path for file in self._files}
         edits = [*self._settings(was, now), *rule_edits(self.before, self.after, knowledge)]
+        if old.key is not None and new.key is not None:
+            edits += main_agent_edits(self._whole, self, knowledge)
         if any(file.hook_groups for file in self._files):  # the run's own hooks are compared with all others
             of_files = (
                 edit

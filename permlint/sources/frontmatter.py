@@ -62,7 +62,7 @@ def _read(text: str, own_keys: tuple[str, ...]) -> Reading:
             cut += _unread_values(member)
             splits += splits_in(member, text, _LISTS[member.key])
             tree.add(_as_list(member, text))
-        elif re.fullmatch(_KEY, member.key):
+        elif re.fullmatch(_KEY, member.key) or (member.key == "name" and own_keys is AGENT_KEYS):
             tree.add(member)
     return Reading(tree, hook_maps=[("hooks",)], ignored=cut, splits=splits)
 

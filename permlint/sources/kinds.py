@@ -22,6 +22,7 @@ FileKind = Literal[
     "marketplace",
     "plugin-hooks",
     "plugin-settings",
+    "plugin-programs",  # its language servers or monitors
     "template",  # of settings
     "mcp",
     "workflow",  # GitHub's, or a composite action
@@ -84,6 +85,7 @@ READERS: Mapping[FileKind, Callable[[str], Reading]] = frozendict(
         "plugin": lambda text: plugin_files.read_manifest(text),
         "marketplace": lambda text: plugin_files.read_marketplace(text),
         "plugin-settings": lambda text: plugin_files.read_json(text),
+        "plugin-programs": lambda text: plugin_files.read_programs(text),
         "template": lambda text: plugin_files.read_template(text),
         "mcp": lambda text: plugin_files.read_servers(text),
         "workflow": lambda text: workflows.read_workflow(text),

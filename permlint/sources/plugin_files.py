@@ -9,6 +9,7 @@ from permlint.sources.reading import Reading, Unexamined, as_rule_list, splits_i
 from permlint.sources.spans import Node, read_tree
 
 _PATH_KEYS = ("hooks", "mcpServers", "skills", "commands", "agents")
+_STARTS_PROGRAMS = "it starts language servers or monitors, whose commands permlint does not read"
 
 
 def read_json(text: str) -> Reading:
@@ -19,6 +20,10 @@ def read_json(text: str) -> Reading:
 def read_template(text: str) -> Reading:
     unexamined = Unexamined("it is a template of settings; lint the file that it produces")
     return Reading(Node(0, 0, opener="{"), unexamined=[unexamined])
+
+
+def read_programs(text: str) -> Reading:
+    return Reading(Node(0, 0, opener="{"), unexamined=[Unexamined(_STARTS_PROGRAMS)])
 
 
 def read_servers(text: str) -> Reading:
@@ -62,6 +67,9 @@ def _with_plugins(reading: Reading, places: list[Keys], text: str) -> Reading:
 
 
 def _unexamined(manifest: Node) -> Iterator[Unexamined]:
+    for holder in filter(None, (manifest, manifest.child("experimental"))):
+        for started in filter(None, map(holder.child, ("lspServers", "monitors"))):
+            yield Unexamined(_STARTS_PROGRAMS, (started.start, started.end))
     for path in _paths(manifest, "mcpServers"):
         if not path.scalar.endswith(".json"):
             yield Unexamined("the server comes in a bundle", (path.start, path.end))

@@ -21,6 +21,8 @@ _USUAL: dict[str, FileKind] = {
     MARKETPLACE: "marketplace",
     HOOKS: "plugin-hooks",
     ".mcp.json": "mcp",
+    ".lsp.json": "plugin-programs",
+    "monitors/monitors.json": "plugin-programs",
 }
 _CLAUDE_HOOKS = rb'CLAUDE_PLUGIN_ROOT|"(?:PreToolUse|PostToolUse|PermissionRequest|UserPromptSubmit|Stop)"'
 

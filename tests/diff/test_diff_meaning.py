@@ -137,3 +137,16 @@ def test_a_project_can_move_in_git(root, monkeypatch):
     commit(root, project("web"))
     (root / "web").rename(root / "site")
     assert parsed(permlint("diff", "HEAD", "--format", "json")) == NO_CHANGE
+
+
+@pytest.mark.parametrize("rule", ["Bash(* --version)", "Bash(NODE_OPTIONS=* npm test)"])
+def test_a_wildcard_before_the_program_is_critical(root, rule):
+    found = changes(root, {SETTINGS: {}}, {SETTINGS: {"permissions": {"allow": [rule]}}})
+    assert [change["risk"] for change in found["widened"]] == ["critical"]
+
+
+@pytest.mark.parametrize("name", [".lsp.json", "monitors/monitors.json", ".claude-plugin/plugin.json"])
+def test_the_programs_that_a_plugin_starts_are_undecided(root, name):
+    plugin = {"kit/.claude-plugin/plugin.json": {"name": "kit"}}
+    found = changes(root, plugin, plugin | {f"kit/{name}": {"name": "kit", "lspServers": {"a": {}}}})
+    assert edits(found, "undecided") == ["cannot examine all of this file"]

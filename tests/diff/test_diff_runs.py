@@ -9,6 +9,8 @@ from support import permlint
 PUSH, DENY = '--allowedTools "Bash(git push *)"', '--disallowedTools "Bash(git push *)"'
 GUARDED = rules(deny=["Bash(dropdb *)"])
 HOOKED = {SETTINGS: {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "make guard"}]}]}}}
+READER = {".claude/agents/a.md": "---\nname: reader\ndescription: Reads.\ntools: Read\n---\n"}
+SKILL = ".claude/skills/a/SKILL.md"
 
 
 def skill(name, tools):
@@ -36,6 +38,11 @@ def skill(name, tools):
         (GUARDED | script("claude"), GUARDED | script("claude --setting-sources user"), "changed which"),
         (HOOKED | script("claude"), HOOKED | script("claude --setting-sources user"), "changed which"),
         (HOOKED, HOOKED | script("""claude --settings '{"disableAllHooks": true}'"""), "set `disableAll"),
+        (HOOKED | script("claude -p x"), HOOKED | script("claude -p x --bare"), "set `disableAll"),
+        (READER | script("claude --agent reader"), READER | script("claude"), "changed the agent"),
+        (READER | {SETTINGS: {"agent": "reader"}}, READER | {SETTINGS: {}}, "changed the agent"),
+        (READER | {SETTINGS: {"agent": "reader"}}, {SETTINGS: {"agent": "reader"}}, "changed the agent"),
+        ({SKILL: "---\ndisallowed-tools: Bash\n---\n"}, {SKILL: "Deploy."}, "removed the deny rule"),
     ],
 )
 def test_a_looser_run_widens(root, base, head, edit):

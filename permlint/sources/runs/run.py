@@ -87,6 +87,8 @@ class Run:
                 skips = flag
             elif name in ("p", "print"):
                 self.put(["headless"], Node(*flag.span, True))
+            elif name in FACTS["hookless_flags"]:
+                self.put(["flags", "disableAllHooks"], Node(*flag.span, True))
             elif name in FACTS["unread_flags"]:
                 self.unexamined.append(Unexamined(FACTS["unread_flags"][name], flag.span))
             else:
@@ -104,7 +106,7 @@ class Run:
         elif name == "mcp-config":
             if (tree := self._json(value, "MCP servers")) and (servers := tree.child("mcpServers")):
                 self.append(["mcpServers"], servers)
-        elif name not in ("tools", "permission-mode", "setting-sources", "add-dir"):
+        elif name not in ("tools", "permission-mode", "setting-sources", "add-dir", "agent"):
             return
         elif not value.is_known:
             self.leave_out(f"the value of `--{name}` is", value)
@@ -114,6 +116,8 @@ class Run:
                 self.append(["tools"], tool.node())
         elif name == "add-dir":
             self.append(["flags", "permissions", "additionalDirectories"], value.node())
+        elif name == "agent":
+            self.put(["flags", "agent"], value.node())
         elif name != "tools":
             self.put(["mode" if name == "permission-mode" else "sources"], value.node())
 
