@@ -28,7 +28,8 @@ _CHECKS = (
     "sensitive-access",
 )
 _MOST_FORMS = 16  # a rule with more risky forms would need too many guards
-_FEWEST_USES = 2
+_MOST_GUARDS = 16
+_FEWEST_USES = 4
 _MOST_SCRIPTS = 8
 
 
@@ -43,7 +44,8 @@ def dangerous_allows(draft: Draft) -> Iterator[Swap]:
         swaps = [Swap((rule,), beside(rule, dict.fromkeys(uses)))]
         if guards := _guards(draft, rest, rule, finding):
             swaps.append(Swap((), beside(rule, guards), f"`{rule.text}` stays, under these guards"))
-            swaps.sort(key=lambda swap: _cost(rest, rule, swap, usual))
+            everyday = [command for command in usual if command in draft.project.knowledge.everyday]
+            swaps.sort(key=lambda swap: _cost(rest, rule, swap, everyday))
         witness = finding.witness and finding.witness.call
         why = swaps[0].why or (f"it lets `{describe(today, witness)}` run" if witness else "")
         yield swaps[0]._replace(why=why, witness=witness)
@@ -55,10 +57,11 @@ def _usual(draft: Draft, rest: Permissions, rule: Rule) -> list[str]:
     return [command for command in commands if decide(rest, bash(command)).cause == "no-rule"]
 
 
-def _cost(rest: Permissions, rule: Rule, swap: Swap, usual: Sequence[str]) -> tuple[int, int]:
+def _cost(rest: Permissions, rule: Rule, swap: Swap, everyday: Sequence[str]) -> tuple[int, bool, int]:
     rules = [*swap.new, *([] if swap.old else [rule])]
     after = rest.with_grants(rules)
-    return sum(decide(after, bash(command)).verdict != "allow" for command in usual), len(rules)
+    stopped = sum(decide(after, bash(command)).verdict != "allow" for command in everyday)
+    return stopped, not rules, len(rules)
 
 
 def _harmless_uses(draft: Draft, rule: Rule, usual: Sequence[str]) -> list[Offer]:
@@ -76,7 +79,7 @@ def _harmless_uses(draft: Draft, rule: Rule, usual: Sequence[str]) -> list[Offer
     found = [first_offer(program.narrower)] if program and program.narrower else []
     found += (first_offer(stem_of(knowledge, command) + " *", command) for command in everyday)
     offers = list(dict.fromkeys(filter(None, found)))
-    others = (first_offer(stem + " *") for stem in map(knowledge.group, usual) if " -" not in stem)
+    others = (first_offer(stem + " *") for stem in map(knowledge.group, usual) if _is_plain(stem))
     plain = (offer for offer in others if offer and not offer.guards and offer not in offers)
     return offers + list(islice(plain, max(0, _FEWEST_USES - len(offers))))
 
@@ -93,6 +96,11 @@ def _script_commands(draft: Draft, rule: Rule) -> list[str]:
     return list(
         islice((one for one in commands if draft.project.knowledge.effects(one) == ()), _MOST_SCRIPTS)
     )
+
+
+def _is_plain(stem: str) -> bool:
+    """No flag, and no abbreviation such as `npm t`."""
+    return not re.search(r" -| \w$", stem)
 
 
 def _has_option(draft: Draft, stem: str) -> bool:
@@ -117,7 +125,7 @@ def _guards(draft: Draft, rest: Permissions, rule: Rule, finding: Finding) -> Se
         return ()
     guards = guards_for(knowledge, rest.with_grants([rule]), [calls], rule)
     after = rest.with_grants([rule, *guards])
-    is_settled = decide(after, finding.witness.call).verdict != "allow"
+    is_settled = len(guards) <= _MOST_GUARDS and decide(after, finding.witness.call).verdict != "allow"
     return guards if is_settled and not any(map(draft.vetting(rule.scope).does_harm, guards)) else ()
 
 
