@@ -44,7 +44,8 @@ def dangerous_allows(draft: Draft) -> Iterator[Swap]:
         swaps = [Swap((rule,), beside(rule, dict.fromkeys(uses)))]
         if guards := _guards(draft, rest, rule, finding):
             swaps.append(Swap((), beside(rule, guards), f"`{rule.text}` stays, under these guards"))
-            everyday = [command for command in usual if command in draft.project.knowledge.everyday]
+            pattern = command_pattern(rule.content or "*").language
+            everyday = list(filter(pattern.matches, draft.project.knowledge.everyday))  # read-only ones too
             swaps.sort(key=lambda swap: _cost(rest, rule, swap, everyday))
         witness = finding.witness and finding.witness.call
         why = swaps[0].why or (f"it lets `{describe(today, witness)}` run" if witness else "")
