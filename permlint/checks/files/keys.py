@@ -69,7 +69,7 @@ def _unwrapped_events(document: Document) -> Iterator[Finding]:
 def _in_frontmatter(document: Document) -> Iterator[Finding]:
     """Only the keys that resemble one about access are in its value."""
     own = frontmatter.AGENT_KEYS if document.kind == "agent" else frontmatter.SKILL_KEYS
-    for key in (key for key in document.value if key not in own):
+    for key in (key for key in document.value if key not in (*own, "name")):
         right = next((name for name in own if _folded(name) == _folded(key)), None)
         help = f"write `{right}`" if right else _known("frontmatter")[_folded(key)]
         level: Level = "error" if _folded(key) == "disallowedtools" and document.get(key) else "warning"
