@@ -121,3 +121,6 @@ disposable: '(?!.*\.\.)(?:((/private|/var)?/tmp|\$\{?\w*(?i:te?mp)\w*\}?)(?<!^/t
 deleting: rm|rimraf|del|del-cli|rmdir|unlink|premove
 copying: cp|mv|ln|install|tee|cpy|cpx|copyfiles  # within the project, these are steps of a build
 shell-words: set|shopt|export|local|declare|readonly|unset|shift|read|exit|return|break|continue|:|\[|\[\[
+
+# The programs that start a script file, by its suffix. A policy on such a file covers each of them.
+started_by: {.sh: [bash, sh, zsh], .py: [python, python3], .js: [node]}

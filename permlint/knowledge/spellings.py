@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from permlint import data
 from permlint.knowledge.offers import GENERIC, INVENTED, Offer, offers_of
 from permlint.knowledge.programs import Entry, Program
 from permlint.knowledge.progress import UNFINISHED, Progress
@@ -36,6 +37,7 @@ class Position(NamedTuple):
     ecosystem: str = ""  # that the next program must belong to
     shell: str = ""  # the quote around the shell's text that this is in
     quote: str = ""  # the quote of an argument that goes on in the next word
+    is_tool: bool = False  # the next program stands where a script's name would, as in `pnpm prisma`
 
     @property
     def accepts(self) -> bool:
@@ -171,11 +173,14 @@ class Spellings:
             yield Position("wrappers", shell=at.shell)
             return
         program = self.commands.program_or_unknown(word)
-        if at.ecosystem in ("", program.ecosystem):
+        runner = data.load("rules/scripts.yaml")["runners"].get(program.name) if program.ecosystem else None
+        if at.ecosystem in ("", program.ecosystem) and not (at.is_tool and runner):
             yield from (Position("target", one.start, shell=at.shell) for one in self.targets(program))
             counts = self.is_wrapped and at.stage != "wrappers" and not (self._is_local and program.is_remote)
             wrappers = program.wrappers if counts else ()
             yield from (Position("wrapper", one.start, shell=at.shell) for one in wrappers)
+            if counts and runner and runner.get("tools"):
+                yield Position("program", None, program.ecosystem, at.shell, is_tool=True)
 
     def cost_of_ending(self, at: Position) -> float:
         """A believable command has its sample operands, and one of the forms that are listed first."""

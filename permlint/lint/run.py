@@ -220,7 +220,8 @@ def _judge(job: Job, background: Sequence[Document], options: Options) -> Outcom
     counts.update("unknown" for found in raised if found.check == "unknown-command")
     counts.update("unexamined" for _ in unexamined | {place.file for place in project.unread_hook_code})
     results = [result_of(locator, found) for found in raised if lint.lists(found)]
-    caveats = list(caveats_of(project)) if lint.judges_policy else []
+    config = lint.setup.config
+    caveats = list(caveats_of(project, config)) if config and lint.judges_policy else []
     outcome = Outcome(results, counts, patch, tally, failures=failures, caveats=caveats)
     if options.closes and not any(file.refusal for file in project.documents):
         outcome = outcome._replace(closing=closing_line(project))

@@ -54,6 +54,34 @@ def test_an_unknown_command_in_a_skill_is_undecided(root):
     assert len(broken(root, INFRA, skill)) == 1
 
 
+@pytest.mark.parametrize(
+    ("pattern", "allow", "holds"),
+    [
+        ("prisma migrate reset *", "pnpm prisma *", False),
+        ("prisma migrate reset *", "yarn prisma generate *", True),
+        ("npx prisma migrate reset *", "prisma *", False),
+        ("uv run alembic downgrade *", "alembic *", False),
+        ("sudo rm *", "rm *", True),
+        ("docker exec db ls *", "ls *", True),
+        ("./scripts/deploy.sh *", "bash scripts/deploy.sh prod", False),
+        ("./scripts/deploy.sh *", "bash scripts/test.sh *", True),
+        ("python manage.py flush *", "./manage.py *", False),
+        ("npm run deploy *", "yarn deploy", False),
+        ("npm run deploy *", "npm run test *", True),
+        ("make deploy *", "make test *", False),
+        ("make deploy *", "make test", True),
+    ],
+)
+def test_a_command_is_the_same_through_another_runner(root, pattern, allow, holds):
+    found = broken(root, f'never-allow: ["Bash({pattern})"]', allowing(f"Bash({allow})"))
+    assert [bool(one["witness"]) for one in found] == [True] * (not holds)
+
+
+def test_a_pass_on_an_effect_names_the_mcp_tools(root):
+    assert broken(root, INFRA, allowing("mcp__aws")) == []
+    assert "`mcp__aws`" in permlint("--select", "p").out
+
+
 CLUSTER = 'never-allow: ["Bash(kubectl *)"], except: ["Bash(kubectl get *)"]'
 TARGETED = 'never-allow: [{operation: terraform-apply}], except: ["Bash(terraform apply -target=dev *)"]'
 BUT_EXAMPLE = ["Read(.env*)", "Read(!.env.example)"]

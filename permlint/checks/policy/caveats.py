@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from permlint.analysis.sets import performing
 from permlint.checks.grants.allows import bash_allows, run_by
 from permlint.checks.policy.places import is_managed
+from permlint.config.config import Config
+from permlint.model import tools
 from permlint.phrases import count, listed, shorten
 from permlint.sources.project import Project
 lazy from permlint.sources.hook_approvals import is_unsettled
@@ -16,14 +18,18 @@ _KINDS = {
     "code": "that can run any code",
     "script": "for project scripts that permlint cannot follow",
     "unknown": "for programs that permlint does not know",
+    "server": "for MCP tools, whose effects it does not know",
 }
 
 
-def caveats_of(project: Project) -> Iterator[Caveat]:
+def caveats_of(project: Project, config: Config) -> Iterator[Caveat]:
     knowledge = project.knowledge
+    about_effects = any(one.kind == "effect" for policy in config.policies for one in policy.expectations)
     for rule in project.rules:
         if rule.kind == "allow" and rule.tool in ("Bash", "Monitor", "PowerShell") and rule.is_whole_tool:
             yield "code", rule.text
+        elif rule.kind == "allow" and about_effects and tools.is_mcp(rule.tool):
+            yield "server", rule.text
     for rule, pattern in bash_allows(project):
         start = pattern.language.prefix.strip()
         effects = {*knowledge.shared.risks(rule.content or ""), *(knowledge.shared.effects(start) or ())}

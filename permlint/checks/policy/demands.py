@@ -16,6 +16,7 @@ from permlint.model.rule import Rule, parse_rule, write_rule
 from permlint.model.shell.syntax import parse
 lazy from permlint.analysis.effects import with_effect
 lazy from permlint.analysis.touching import redirecting, touching
+lazy from permlint.knowledge.synonyms import synonyms_of
 
 
 def own_matches(knowledge: Knowledge, permissions: Permissions, wanted: Expectation) -> Calls:
@@ -73,9 +74,13 @@ def demanded(
         if is_own
         else spellings(knowledge, permissions, wanted, paths)
     )
+    pattern = parse_rule(wanted.text, "ask")
+    is_command = not is_own and wanted.kind == "rule" and pattern.tool == "Bash"
+    if is_command and pattern.content and (entries := synonyms_of(knowledge, pattern.content)):
+        calls |= performing(knowledge, entries)
     for path in paths:  # one excepted operand does not excuse the others of its command
         calls = _EachCommand(calls - matching(permissions, path))
-        if path.tool == parse_rule(wanted.text, "ask").tool:
+        if path.tool == pattern.tool:
             calls = _EachCommand(calls - redirecting(permissions, path))
     for item in policy.exceptions:
         if not (paths and is_path(item)):
