@@ -65,6 +65,10 @@ class _Redirections(Calls):
         elif region.is_command or region.is_redirected:
             yield region
 
+    def without(self, region: Region) -> Iterator[Region]:
+        is_own = region.is_redirected and region.tool == self._access
+        yield region.without([self._paths]) if is_own else region
+
     def closers(self, call: Call) -> Iterator[Sequence[Rule]]:
         yield [self._deny]
 

@@ -84,6 +84,7 @@ def test_a_pass_on_an_effect_names_the_mcp_tools(root):
 
 CLUSTER = 'never-allow: ["Bash(kubectl *)"], except: ["Bash(kubectl get *)"]'
 TARGETED = 'never-allow: [{operation: terraform-apply}], except: ["Bash(terraform apply -target=dev *)"]'
+SEEDS = 'never-allow: ["Edit(db/**)"], except: ["Edit(db/seeds/**)"]'
 BUT_EXAMPLE = ["Read(.env*)", "Read(!.env.example)"]
 DOTENV = 'never-allow: ["Read(.env*)"], except: ["Read(.env.example)"]'
 
@@ -107,6 +108,8 @@ DOTENV = 'never-allow: ["Read(.env*)"], except: ["Read(.env.example)"]'
         (DOTENV, allowing("Bash(less .env.example)", deny=BUT_EXAMPLE), True),
         (DOTENV, allowing("Bash(less .env.example *)", deny=BUT_EXAMPLE), False),
         (DOTENV, allowing("Bash(less .env .env.example)", deny=BUT_EXAMPLE), False),
+        (SEEDS, allowing("Edit(/db/seeds/**)"), True),
+        (SEEDS, allowing("Edit(/db/**)"), False),
         ("never-allow: [Edit]", allowing("Write"), False),
         ("never-allow: [Edit]", allowing("Read"), True),
     ],
