@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from pathlib import Path
 
 COMMANDS = {
@@ -68,4 +69,27 @@ def made_tree(folder: Path, projects: int) -> Path:
     chance = random.Random(projects)
     for number in range(projects):
         made_project(folder / f"{number:05}", min(int(chance.lognormvariate(3, 1.05)) + 1, 1000), number)
+    return folder
+
+
+def made_skills(folder: Path, skills: int) -> Path:
+    """A project of 100 rules, with skills that grant three more each."""
+    chance = random.Random(skills)
+    for number in range(skills):
+        skill = folder / f".claude/skills/skill{number}/SKILL.md"
+        skill.parent.mkdir(parents=True)
+        granted = json.dumps([rule(chance, names=1000) for _ in range(3)])
+        skill.write_text(f"---\ndescription: A task.\nallowed-tools: {granted}\n---\n", encoding="utf-8")
+    (folder / ".claude/settings.json").write_text(json.dumps(settings(100, 0)), encoding="utf-8")
+    return folder
+
+
+def copies(corpus: Path, folder: Path, count: int) -> Path:
+    """Each copy of a project gets an allow rule of its own, so that no two are alike."""
+    for number in range(count):
+        shutil.copytree(corpus, folder / str(number))
+    for number, file in enumerate(sorted(folder.rglob("settings*.json"))):
+        file.write_bytes(
+            file.read_bytes().replace(b'"allow": [\n', b'"allow": [\n"Bash(./run%d.sh)",' % number, 1)
+        )
     return folder

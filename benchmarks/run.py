@@ -8,7 +8,6 @@ import argparse
 import json
 import os
 import pty
-import shutil
 import statistics
 import subprocess
 import sys
@@ -20,8 +19,16 @@ from typing import NamedTuple
 
 import inputs
 
+JSON_OF_ALL = ("--format", "json", ".")
 CHECKOUT = Path(__file__).resolve().parents[1]
 PROMPT = json.dumps({"session_id": "s", "tool_name": "Bash", "tool_input": {"command": "make"}, "cwd": "/"})
+
+AUDIT = """\
+policy:
+  - never-allow: [{operation: force-push}, {operation: publish}, {operation: recursive-delete},
+      {operation: discard-changes}, {operation: terraform-destroy}, {operation: kubectl-delete},
+      {operation: pr-merge}, "Read(.env)", "Read(~/.ssh/**)"]
+"""
 
 
 class Job(NamedTuple):
@@ -40,6 +47,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--policy", type=Path, help="a settings file, in place of the made 184-rule one")
     parser.add_argument("--corpus", type=Path, help="a folder of real projects, timed beside the made ones")
+    parser.add_argument("--repositories", type=Path, help="a folder of whole checkouts, each linted alone")
     parser.add_argument(
         "--rounds", type=int, default=15, help="runs of each quick job (slow ones get a fifth)"
     )
@@ -47,9 +55,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["HOME"], home = scratch, os.environ["HOME"]
         tools = install(Path(scratch, "environment"), home)
-        print("| Work | Time | Ratio | Target |\n|---|---|---|---|")
+        print("| Work | Time | Ratio |\n|---|---|---|")
+        few = max(options.rounds // 5, 1)
         one_project(tools, Path(scratch), options.policy, options.rounds)
-        at_scale(tools, Path(scratch), options.corpus, max(options.rounds // 5, 1))
+        at_scale(tools, Path(scratch), options.corpus, few)
+        growth(tools, Path(scratch), few)
+        if options.repositories:
+            whole_repositories(tools, options.repositories, few)
 
 
 def install(environment: Path, home: str) -> Path:
@@ -76,35 +88,63 @@ def one_project(tools: Path, scratch: Path, policy: Path | None, rounds: int) ->
         "lint in a terminal": Job([permlint, ".claude"], project, in_terminal=True),
         "explain": Job([permlint, "explain", "cd src && git push --force | tail -1"], project),
         "diff": Job([permlint, "diff", project, other], project),
+        "access": Job([permlint, "access", ".claude"], project),
+        "tidy --diff": Job([permlint, "tidy", "--diff", file], project),
         "sync --check": Job([permlint, "sync", "--check", "work-loss", file], project),
         "log record": Job([permlint, "log", "record"], project, stdin=PROMPT),
     }
     costs = measure(jobs, rounds)
-    for name, target in zip(list(jobs)[2:], (8, 8, 12, 12, 12, 12, 3), strict=True):
-        row(f"One project: {name}", costs[name], costs["bare"], "bare interpreter", target)
-    row("One project: lint", costs["lint"], costs["check-jsonschema"], "check-jsonschema", 0.25)
+    for name in list(jobs)[2:]:
+        row(f"One project: {name}", costs[name], costs["bare"], "a bare interpreter")
+    row("One project: lint", costs["lint"], costs["check-jsonschema"], "check-jsonschema")
 
 
 def at_scale(tools: Path, scratch: Path, corpus: Path | None, rounds: int) -> None:
-    trees = {"2,500 made projects": inputs.made_tree(scratch / "many", 2500)}
-    if corpus:
-        trees["The corpus"] = shutil.copytree(corpus, scratch / "corpus")
-    lint = [tools / "permlint", "--format", "json", "."]
-    for name, tree in trees.items():
-        costs = measure(
-            {"ours": Job(lint, tree), "agnix": Job([agnix(tools), "--format", "json", "."], tree)}, rounds
-        )
-        row(f"{name} ({costs['ours'].megabytes:.0f} MB)", costs["ours"], costs["agnix"], "agnix", 8)
-    steps = {
-        "projects": (inputs.made_tree(scratch / "few", 250), trees["2,500 made projects"]),
-        "rules": (
-            inputs.made_project(scratch / "long", 1000),
-            inputs.made_project(scratch / "longer", 10_000),
-        ),
+    permlint, audit = tools / "permlint", scratch / "audit.yaml"
+    audit.write_text(AUDIT, encoding="utf-8")
+    fleet = (
+        inputs.copies(corpus, scratch / "fleet", 1) if corpus else inputs.made_tree(scratch / "fleet", 250)
+    )
+    many = inputs.copies(corpus, scratch / "many", 10) if corpus else inputs.made_tree(scratch / "many", 2500)
+    name, lint = "The corpus" if corpus else "250 made projects", [permlint, *JSON_OF_ALL]
+    jobs = {
+        "lint": Job(lint, fleet),
+        "agnix": Job([agnix(tools), *JSON_OF_ALL], fleet),
+        "under a policy": Job([*lint, "--policy", audit], fleet),
+        "access": Job([permlint, "access", *JSON_OF_ALL], fleet),
+        "many": Job(lint, many),
+        "agnix, many": Job([agnix(tools), *JSON_OF_ALL], many),
     }
-    for name, (small, large) in steps.items():
-        costs = measure({"small": Job(lint, small), "large": Job(lint, large)}, rounds)
-        row(f"Ten times the {name}", costs["large"], costs["small"], "a tenth of them", 12)
+    costs = measure(jobs, rounds)
+    row(name, costs["lint"], costs["agnix"], "agnix")
+    for work in ("under a policy", "access"):
+        row(f"{name}: {work}", costs[work], costs["lint"], "its lint")
+    row(f"Ten times the projects ({costs['many'].megabytes:.0f} MB)", costs["many"], costs["lint"], "a tenth")
+    row("Ten times the projects", costs["many"], costs["agnix, many"], "agnix")
+
+
+def growth(tools: Path, scratch: Path, rounds: int) -> None:
+    for name, make, size in (("rules", inputs.made_project, 1000), ("skills", inputs.made_skills, 100)):
+        folders = {"small": make(scratch / name, size), "large": make(scratch / f"more-{name}", 10 * size)}
+        jobs = {key: Job([tools / "permlint", *JSON_OF_ALL], folder) for key, folder in folders.items()}
+        costs = measure(jobs, rounds)
+        row(
+            f"{10 * size:,} {name} ({costs['large'].megabytes:.0f} MB)",
+            costs["large"],
+            costs["small"],
+            "a tenth",
+        )
+
+
+def whole_repositories(tools: Path, parent: Path, rounds: int) -> None:
+    programs = {"ours": tools / "permlint", "agnix": agnix(tools)}
+    each = [
+        measure({name: Job([program, *JSON_OF_ALL], folder) for name, program in programs.items()}, rounds)
+        for folder in sorted(parent.iterdir())
+    ]
+    ours, theirs = (Cost(sum(one[name].seconds for one in each), 0) for name in programs)
+    median = statistics.median(one["ours"].seconds / one["agnix"].seconds for one in each)
+    row(f"{len(each)} whole repositories, in all (median {median:.1f}x)", ours, theirs, "agnix")
 
 
 def agnix(tools: Path) -> Path:
@@ -148,9 +188,9 @@ def drain(reader: int) -> None:
     os.close(reader)
 
 
-def row(work: str, ours: Cost, theirs: Cost, other: str, target: float) -> None:
+def row(work: str, ours: Cost, theirs: Cost, other: str) -> None:
     ratio = f"{ours.seconds / theirs.seconds:.2f}x {other} ({theirs.seconds * 1000:,.0f} ms)"
-    print(f"| {work} | {ours.seconds * 1000:,.0f} ms | {ratio} | {target}x |", flush=True)
+    print(f"| {work} | {ours.seconds * 1000:,.0f} ms | {ratio} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ def test_a_file_past_a_limit_never_passes(root, content):
 
 def test_ten_thousand_rules_work(root):
     allow = [f"Bash(tool{number} run *)" for number in range(10_000)]
-    [found] = lint(root, rules(allow=allow, deny=["Bash(tool9999 *)"]))
+    [found] = lint(root, rules(allow=allow, deny=["Bash(tool9999 *)"]), "dead-allow")
     assert found["rule"] == "Bash(tool9999 run *)"
 
 

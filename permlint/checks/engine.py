@@ -8,7 +8,7 @@ from permlint.checks.api import Check, Finding
 from permlint.levels import Level
 from permlint.model.place import Place
 from permlint.sources.project import Project
-from permlint.sources.writer import can_edit
+lazy from permlint.sources.writer import can_edit
 
 
 class Raised(NamedTuple):

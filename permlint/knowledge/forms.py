@@ -26,11 +26,19 @@ class Word(NamedTuple):
     def matches(self, word: str) -> bool:
         if self.test:
             return self.test(word)
-        return not self.patterns or any(has_pieces(word, one.split(FRESH)) for one in self.patterns)
+        if not self.patterns or word in self.patterns:
+            return True
+        return any(has_pieces(word, pieces) for pieces in _wildcards(self.patterns))
 
     @property
     def is_literal(self) -> bool:
         return bool(self.patterns) and not self.test and FRESH not in "".join(self.patterns)
+
+
+@lru_cache(maxsize=1 << 12)
+def _wildcards(patterns: tuple[str, ...]) -> list[list[str]]:
+    """The pieces of the patterns that are not literal."""
+    return [one.split(FRESH) for one in patterns if FRESH in one]
 
 
 class Flag(NamedTuple):

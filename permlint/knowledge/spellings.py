@@ -143,7 +143,7 @@ class Spellings:
                 yield from self.step(inside, typed[1:]) if typed[1:] else [inside]
                 return
             found = self._read(at, word + UNFINISHED * bool(quote), is_quoted=word != typed)
-            yield from (after._replace(quote=quote) for after in found)
+            yield from (after._replace(quote=quote) for after in found) if quote else found
             if at.shell and at.stage != "done":  # another command may follow this one
                 yield Position("elsewhere", shell=at.shell)
 
@@ -163,7 +163,7 @@ class Spellings:
             if is_known:
                 return
         if after := progress.step(word):
-            yield at._replace(progress=after)
+            yield at if after is progress else Position(at.stage, after, *at[2:])
 
     def _started(self, at: Position, word: str) -> Iterator[Position]:
         if is_assignment(word):

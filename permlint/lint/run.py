@@ -1,5 +1,7 @@
 """A lint from end to end: projects in, one report out."""
 
+from __future__ import annotations  # a NamedTuple would otherwise load the lazy imports that it names
+
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial

@@ -1,5 +1,7 @@
 """Finds the config and the baseline that govern a project. Where there are none, nothing more is imported."""
 
+from __future__ import annotations  # a NamedTuple would otherwise load the lazy imports that it names
+
 import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

@@ -72,7 +72,12 @@ def test_a_grant_is_seen_every_way(root, name, content, row, others):
 def test_other_programs_files_pass_in_silence(root):
     lay_out(root, {**HARMLESS, ".claude/settings.json": {}})
     assert listed() == [".claude/settings.json\tsettings\tproject"]
-    assert (listed(*HARMLESS), permlint(*HARMLESS).status) == ([], 0)
+    assert (listed(*HARMLESS.keys() - {"package.json"}), permlint(*HARMLESS).status) == ([], 0)
+
+
+def test_a_named_task_file_stands_for_the_rules_that_may_run_its_scripts(root):
+    lay_out(root, {"package.json": {"name": "web"}, ".claude/settings.json": {}})
+    assert listed("package.json") == [".claude/settings.json\tsettings\tproject"]
 
 
 def test_a_linked_file_is_read_once(root):

@@ -123,6 +123,7 @@ class ProjectKnowledge(Knowledge):
         return None
 
 
+@lru_cache(maxsize=1 << 14)
 def runners_in(content: str) -> set[str]:
     """The programs that start scripts, among the words of a command or a Bash pattern."""
     return {*re.split(r"[^\w-]+", content)}.intersection(data.load("rules/scripts.yaml")["runners"])
