@@ -8,6 +8,9 @@ list_flags: [allowedTools, disallowedTools, tools, add-dir, mcp-config, betas]
 flag_aliases: {allowed-tools: allowedTools, disallowed-tools: disallowedTools}
 # These start a session without hooks.
 hookless_flags: [bare, safe-mode]
+# These hold a session back, each with what is true without it.
+restraining_flags:
+  strict-mcp-config: the MCP servers of the project, the user and plugins can start
 # What these bring in is not read.
 unread_flags:
   permission-prompt-tool: a tool answers the prompts

@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator
 from typing import override
 
-from permlint.diff.change import OPPOSITE, AccessEdit, Version
+from permlint.diff.change import OPPOSITE, AccessEdit, Version, opened_or_closed
 from permlint.diff.contexts import in_words, main_agent_edits, matched, tool_edits
 from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
@@ -22,6 +22,7 @@ from permlint.model.place import Keys, Place
 from permlint.sources.limits import MAX_BYTES
 from permlint.sources.project import Project
 from permlint.sources.runs.contexts import Start, starts_in
+from permlint.sources.runs.run import FACTS
 lazy from permlint.diff.hooks import hook_edits
 
 _CODE = "a stranger's code"
@@ -125,6 +126,7 @@ class _RunPair(Pair):
             yield in_words(self.after, named, edit)
         if old.key is not None and new.key is not None:
             yield from tool_edits(was, now, knowledge)
+            yield from self._restraints(named)
         yield from self._admissions(named)
 
     def _settings(self, was: Context, now: Context) -> Iterator[AccessEdit]:
@@ -133,6 +135,17 @@ class _RunPair(Pair):
         for edit in setting_edits(self):
             if not (is_inherited and edit.place == now.mode_place):
                 yield edit
+
+    def _restraints(self, named: Context) -> Iterator[AccessEdit]:
+        for side, opposite in OPPOSITE.items():
+            for flag in self._starts[side].get("restraints") or ():
+                if not self._starts[opposite].get("restraints", flag):
+                    text = f"{'removed' if side == 'base' else 'added'} `--{flag}` in {named.label}"
+                    place, effect = (
+                        self._starts[side].place.child("restraints", flag),
+                        FACTS["restraining_flags"][flag],
+                    )
+                    yield opened_or_closed(side == "base", "high", text, effect, place, side)
 
     def _admissions(self, named: Context) -> Iterator[AccessEdit]:
         for side, opposite in OPPOSITE.items():

@@ -90,6 +90,6 @@ def contexts_in(
     A `claude` without flags that bear on access is the main conversation.
     """
     for start in starts_in(document):
-        if start.get().keys() - {"headless"}:
+        if start.get().keys() - {"headless", "restraints"}:
             inherited = main.approvals if "project" in (start.get("sources") or "project") else ()
             yield start.context(start.permissions(files, main.site).with_approvals([*inherited, *approvals]))

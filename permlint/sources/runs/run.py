@@ -7,6 +7,7 @@ The keys are:
     userSettings   what the action writes into the user's settings
     mcpServers     a list of maps
     mode, tools, sources, headless
+    restraints     the flags that hold it back, by name
     files          the other files that it takes settings or servers from
     skill          the skill or command that its prompt calls
     implied        the rules that the action adds by itself
@@ -89,6 +90,8 @@ class Run:
                 self.put(["headless"], Node(*flag.span, True))
             elif name in FACTS["hookless_flags"]:
                 self.put(["flags", "disableAllHooks"], Node(*flag.span, True))
+            elif name in FACTS["restraining_flags"]:
+                self.put(["restraints", name], Node(*flag.span, True))
             elif name in FACTS["unread_flags"]:
                 self.unexamined.append(Unexamined(FACTS["unread_flags"][name], flag.span))
             else:

@@ -1,0 +1,26 @@
+"""Flags, variables and keys that hold Claude Code back without being rules."""
+
+import pytest
+from diff_support import NO_CHANGE, SETTINGS, changes
+from run_support import script, workflow
+
+
+def told(found):
+    return [(way, change["edit"]) for way in ("widened", "narrowed", "undecided") for change in found[way]]
+
+
+def directions(found):
+    return [way for way, _ in told(found)]
+
+
+@pytest.mark.parametrize("run", [workflow, lambda flags: script(f"claude -p x {flags}")])
+@pytest.mark.parametrize(
+    ("base", "head", "expected"),
+    [
+        ("--strict-mcp-config", "", ["widened"]),
+        ("", "--strict-mcp-config", ["narrowed"]),
+        ("--strict-mcp-config", "--max-turns 3 --strict-mcp-config", []),
+    ],
+)
+def test_strict_mcp_config(root, run, base, head, expected):
+    assert directions(changes(root, run(base), run(head))) == expected
