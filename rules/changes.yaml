@@ -126,6 +126,11 @@ values:
   sandbox.network.httpProxyPort: &proxy {risk: high, effect: another proxy filters the sandbox's traffic}
   sandbox.network.socksProxyPort: *proxy
 
+# Variables in `env` that guard while they are on, and the values that turn one on.
+guard_variables:
+  CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: {risk: high, effect: 'commands, hooks and MCP servers inherit the credentials in the environment'}
+on_values: ['1', 'true', 'yes', 'on']
+
 # A hook on one of these events can stop a call or a change of settings, so to lose it widens access.
 guard_events: [PreToolUse, PermissionRequest, PreSkillShellCommand, UserPromptSubmit, ConfigChange]
 

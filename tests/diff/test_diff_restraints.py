@@ -24,3 +24,21 @@ def directions(found):
 )
 def test_strict_mcp_config(root, run, base, head, expected):
     assert directions(changes(root, run(base), run(head))) == expected
+
+
+def scrubbing(value):
+    return {SETTINGS: {"env": {"CLAUDE_CODE_SUBPROCESS_ENV_SCRUB": value} if value else {}}}
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "expected"),
+    [
+        ("1", None, ["widened"]),
+        ("true", "0", ["widened"]),
+        (None, "1", ["narrowed"]),
+        ("1", "true", []),
+        ("0", None, []),
+    ],
+)
+def test_a_variable_that_guards(root, base, head, expected):
+    assert directions(changes(root, scrubbing(base), scrubbing(head))) == expected
