@@ -75,13 +75,14 @@ switches:
 
 # Lists and maps. Each entry either `grants` or guards; `entries` says how one can contain another. A list that
 # is `closed` allows everything until it is set. With `moot`, that switch makes the list say nothing.
+# In a map with `vetoes`, a `false` overrides settings that may not have been read.
 lists:
   permissions.additionalDirectories: {grants: true, entries: folder, risk: medium, effect: its files can be read unasked}
   enabledMcpjsonServers: {grants: true, moot: enableAllProjectMcpServers, risk: high, effect: the server starts unasked}
   disabledMcpjsonServers: {risk: medium, effect: the server can start}
   allowedMcpServers: {grants: true, closed: true, risk: medium, effect: such a server can be used}
   deniedMcpServers: {risk: medium, effect: such a server can be used}
-  enabledPlugins: {grants: true, risk: high, effect: "the plugin's hooks, servers and skills load"}
+  enabledPlugins: {grants: true, vetoes: true, risk: high, effect: "the plugin's hooks, servers and skills load"}
   extraKnownMarketplaces: {grants: true, risk: medium, effect: plugins can come from it}
   strictKnownMarketplaces: {grants: true, closed: true, risk: medium, effect: plugins can come from it}
   blockedMarketplaces: {risk: medium, effect: plugins can come from it}

@@ -22,6 +22,8 @@ def list_edits(pair: Pair, name: str, listed: Mapping[str, Any]) -> Iterator[Acc
     if listed.get("closed") and is_set["base"] != is_set["head"]:
         yield _opening(pair, name, keys, listed, opens=is_set["base"])
         return
+    if listed.get("vetoes"):
+        yield from _lost_vetoes(pair, name, listed)
     entries = {side: _entries(pair, side, sides[side], keys) for side in sides}
     for side, opposite in OPPOSITE.items():
         own, other = entries[side], entries[opposite]
@@ -36,6 +38,15 @@ def list_edits(pair: Pair, name: str, listed: Mapping[str, Any]) -> Iterator[Acc
                     f"added `{entry}` to `{name}`" if side == "head" else f"removed `{entry}` from `{name}`"
                 )
                 yield opened_or_closed(widens, risk, text, effect, place, side)
+
+
+def _lost_vetoes(pair: Pair, name: str, listed: Mapping[str, Any]) -> Iterator[AccessEdit]:
+    keys = name.split(".")
+    old, new = (side.setting(*keys) or {} for side in (pair.before, pair.after))
+    for entry in (entry for entry, value in old.items() if value is False and entry not in new):
+        text = f"removed `{entry}: false` from `{name}`"
+        effect = f"if a user's own settings turn it on, {listed['effect']}"
+        yield AccessEdit("undecided", listed["risk"], text, effect, *pair.place_of((*keys, entry)))
 
 
 def _opening(pair: Pair, name: str, keys: Keys, listed: Mapping[str, Any], opens: bool) -> AccessEdit:

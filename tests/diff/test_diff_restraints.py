@@ -42,3 +42,14 @@ def scrubbing(value):
 )
 def test_a_variable_that_guards(root, base, head, expected):
     assert directions(changes(root, scrubbing(base), scrubbing(head))) == expected
+
+
+@pytest.mark.parametrize(
+    ("head", "expected"),
+    [
+        ({SETTINGS: {}}, ("undecided", "removed `a@b: false` from `enabledPlugins`")),
+        ({SETTINGS: {"enabledPlugins": {"a@b": True}}}, ("widened", "added `a@b` to `enabledPlugins`")),
+    ],
+)
+def test_a_plugin_that_is_no_longer_turned_off(root, head, expected):
+    assert told(changes(root, {SETTINGS: {"enabledPlugins": {"a@b": False}}}, head)) == [expected]
