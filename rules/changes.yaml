@@ -132,6 +132,10 @@ guard_variables:
   CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: {risk: high, effect: 'commands, hooks and MCP servers inherit the credentials in the environment'}
 on_values: ['1', 'true', 'yes', 'on']
 
+# Keys in the frontmatter of a skill or command that guard while they are on.
+guard_headers:
+  disable-model-invocation: {risk: medium, effect: 'Claude can start it by itself, with all that it grants'}
+
 # A hook on one of these events can stop a call or a change of settings, so to lose it widens access.
 guard_events: [PreToolUse, PermissionRequest, PreSkillShellCommand, UserPromptSubmit, ConfigChange]
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from permlint.diff.change import RISKS, AccessEdit, Change, Comparison, Direction, Version
 from permlint.diff.contexts import context_edits
 from permlint.diff.gaps import Gap
+from permlint.diff.headers import header_edits
 from permlint.diff.moves import moved_projects
 from permlint.diff.pair import Pair
 from permlint.diff.rules import rule_edits
@@ -139,7 +140,7 @@ def _edits(pair: Pair, beside: list[AccessEdit], knowledge: Collection[Knowledge
     changed = _changed_files(pair)
     if unexamined := list(_unexamined(pair, changed)):
         return unexamined
-    edits = [*setting_edits(pair), *beside, *_partly_examined(changed)]
+    edits = [*setting_edits(pair), *header_edits(pair), *beside, *_partly_examined(changed)]
     if any(project.servers for project in pair.projects.values()):
         edits += server_edits(pair)
     for each in knowledge:

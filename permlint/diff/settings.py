@@ -109,12 +109,12 @@ def _variables(pair: Pair) -> Iterator[AccessEdit]:
         if effect := risky or (was != now and effect_of(name, was)):
             verb = "changed" if was and now else "set" if now else "removed"
             yield _edit(pair, ("env", name), bool(risky), "high", f"{verb} `{name}` in `env`", f"it {effect}")
-        if (guard := facts("guard_variables").get(name)) and _is_on(was) != _is_on(now):
-            text = f"turned {'off' if _is_on(was) else 'on'} `{name}` in `env`"
-            yield _edit(pair, ("env", name), _is_on(was), guard["risk"], text, guard["effect"])
+        if (guard := facts("guard_variables").get(name)) and is_on(was) != is_on(now):
+            text = f"turned {'off' if is_on(was) else 'on'} `{name}` in `env`"
+            yield _edit(pair, ("env", name), is_on(was), guard["risk"], text, guard["effect"])
 
 
-def _is_on(value: str) -> bool:
+def is_on(value: str) -> bool:
     return value.strip().lower() in facts("on_values")
 
 

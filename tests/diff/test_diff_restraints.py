@@ -53,3 +53,27 @@ def test_a_variable_that_guards(root, base, head, expected):
 )
 def test_a_plugin_that_is_no_longer_turned_off(root, head, expected):
     assert told(changes(root, {SETTINGS: {"enabledPlugins": {"a@b": False}}}, head)) == [expected]
+
+
+def skill(header, name="skills/ship/SKILL.md"):
+    return {f".claude/{name}": f"---\ndescription: Ships.\n{header}\n---\nShip it.\n"}
+
+
+MANUAL = "disable-model-invocation: true"
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "expected"),
+    [
+        (skill(MANUAL), skill(""), ["widened"]),
+        (skill(MANUAL), skill(f"# {MANUAL}"), ["widened"]),
+        (skill(MANUAL), skill("disable-model-invocation: false"), ["widened"]),
+        (skill(MANUAL), skill("", "skills/send/SKILL.md"), ["widened"]),
+        (skill(MANUAL, "commands/a.md"), skill("", "commands/a.md"), ["widened"]),
+        (skill(""), skill(MANUAL), ["narrowed"]),
+        (skill(MANUAL), skill('disable-model-invocation: "true"'), []),
+        (skill(MANUAL), {SETTINGS: {}}, []),
+    ],
+)
+def test_a_skill_that_only_a_person_could_start(root, base, head, expected):
+    assert directions(changes(root, base, head)) == expected
