@@ -136,6 +136,9 @@ on_values: ['1', 'true', 'yes', 'on']
 guard_headers:
   disable-model-invocation: {risk: medium, effect: 'Claude can start it by itself, with all that it grants'}
 
+# A subagent whose `memory` is one of these scopes has these tools, whatever its `tools` list.
+agent_memory: {scopes: [user, project, local], tools: [Read, Write, Edit]}
+
 # A hook on one of these events can stop a call or a change of settings, so to lose it widens access.
 guard_events: [PreToolUse, PermissionRequest, PreSkillShellCommand, UserPromptSubmit, ConfigChange]
 

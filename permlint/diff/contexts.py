@@ -10,8 +10,9 @@ from permlint.analysis.decisions import available, decided
 from permlint.analysis.search import Found, Unknown, find
 from permlint.analysis.sets import matching
 from permlint.diff.change import AccessEdit, Version
+from permlint.diff.headers import header_value
 from permlint.diff.pair import Pair
-from permlint.diff.risk import rate
+from permlint.diff.risk import facts, rate
 from permlint.diff.rules import rule_edits
 from permlint.diff.settings import mode_edits
 from permlint.knowledge.base import Knowledge
@@ -20,6 +21,7 @@ from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule, parse_rule
 from permlint.model.subjects import describe
 from permlint.sources.kinds import MARKDOWN_KINDS
+from permlint.sources.project import Project
 
 _MOST_TRIED = 8
 _EVERY_TOOL = parse_rule("*", "ask")
@@ -27,7 +29,7 @@ _EVERY_TOOL = parse_rule("*", "ask")
 
 def context_edits(pair: Pair, knowledge: Knowledge) -> Iterator[AccessEdit]:
     """Any other context is a run, which `runs.py` compares."""
-    old, new = pair.contexts("base"), pair.contexts("head")
+    old, new = _contexts(pair, "base"), _contexts(pair, "head")
     was, now = (
         {
             (one.place.file.removeprefix(project.root), one.name): one
@@ -44,6 +46,20 @@ def context_edits(pair: Pair, knowledge: Knowledge) -> Iterator[AccessEdit]:
         was, now, _content, lambda a, b: list(_compared(pair, a or old[0], b or new[0], knowledge))
     )
     yield from main_agent_edits(pair, pair, knowledge)
+
+
+def _contexts(pair: Pair, side: Version) -> list[Context]:
+    return [_with_memory(pair.projects[side], one) for one in pair.contexts(side)]
+
+
+def _with_memory(project: Project, context: Context) -> Context:
+    """A subagent that keeps a memory gets the tools for it."""
+    if context.kind != "agent" or context.tools is None or context.place is None:
+        return context
+    scope, memory = header_value(project.document(context.place.file), "memory"), facts("agent_memory")
+    if scope is None or scope.scalar not in memory["scopes"]:
+        return context
+    return context._replace(tools=(*context.tools, *(parse_rule(name, "ask") for name in memory["tools"])))
 
 
 def main_agent_edits(whole: Pair, own: Pair, knowledge: Knowledge) -> Iterator[AccessEdit]:
@@ -64,7 +80,7 @@ def main_agent_edits(whole: Pair, own: Pair, knowledge: Knowledge) -> Iterator[A
 
 
 def _subagent(pair: Pair, side: Version, name: str | None) -> Context | None:
-    for one in pair.contexts(side) if name else ():
+    for one in _contexts(pair, side) if name else ():
         file = pair.projects[side].document(one.place.file) if one.place else None
         if file and file.kind == "agent" and (file.get("name") or one.name) == name:
             return one

@@ -77,3 +77,17 @@ MANUAL = "disable-model-invocation: true"
 )
 def test_a_skill_that_only_a_person_could_start(root, base, head, expected):
     assert directions(changes(root, base, head)) == expected
+
+
+def agent(header):
+    return {".claude/agents/a.md": f"---\nname: a\ndescription: Reads.\n{header}\n---\n"}
+
+
+def test_memory_gives_a_subagent_tools(root):
+    found = changes(root, agent("tools: Read"), agent("tools: Read\nmemory: project"))
+    assert told(found) == [("widened", "gave more tools to the subagent `a`")]
+
+
+@pytest.mark.parametrize("tools", ["", "tools: Read, Write, Edit"])
+def test_memory_is_no_change_for_a_subagent_that_had_its_tools(root, tools):
+    assert changes(root, agent(tools), agent(f"{tools}\nmemory: user")) == NO_CHANGE
