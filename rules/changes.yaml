@@ -114,8 +114,9 @@ lists:
   sandbox.ignoreViolations: {grants: true, risk: low, effect: these violations go unreported}
 
 # Settings for which any new value widens. The credential commands of risks.yaml are among them too.
+# With `is_command`, the code of the script that it starts is compared as well.
 values:
-  customHeadersHelper: &runs {risk: high, effect: the command runs unasked}
+  customHeadersHelper: &runs {is_command: true, risk: high, effect: the command runs unasked}
   processWrapper: *runs
   policyHelper.path: *runs
   statusLine.command: *runs
@@ -146,4 +147,4 @@ guard_events: [PreToolUse, PermissionRequest, PreSkillShellCommand, UserPromptSu
 hook_timeouts: {command: 600, prompt: 30, agent: 60, UserPromptSubmit: 30}
 
 # For each of the `credential_commands` in risks.yaml.
-credential_command: {risk: high, effect: "the command runs unasked at start-up, and supplies credentials"}
+credential_command: {is_command: true, risk: high, effect: "the command runs unasked at start-up, and supplies credentials"}

@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 
 from permlint.diff.change import RISKS, AccessEdit, Change, Comparison, Direction, Version
+from permlint.diff.commands import command_edits
 from permlint.diff.contexts import context_edits
 from permlint.diff.gaps import Gap
 from permlint.diff.headers import header_edits
@@ -46,6 +47,7 @@ def compare(base: Side, head: Side) -> Comparison:
         old, new = base.projects.get(old_name, absent), head.projects.get(name, absent)
         pair = Pair(old, new, {"base": base.files, "head": head.files})
         beside = list(hook_edits(pair)) if _has_hooks(pair) else []
+        beside += command_edits(pair)
         knowledge = dict.fromkeys((base.knowledge(old_name), head.knowledge(name)))
         if _allows_scripts(pair):
             beside += (edit for each in knowledge for edit in script_edits(pair, each))

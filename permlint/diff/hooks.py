@@ -86,7 +86,7 @@ def _recoded(old: _Hook, new: _Hook) -> Iterator[AccessEdit]:
             deed = "took the executable bit from" if now.files else "deleted"
             yield _lost(handler, f"{deed} `{now.name}`, of {_name(handler)}", "head")
         elif was.meaning != now.meaning:
-            name = next((file[0] for file in now.files if file not in was.files), now.name)
+            name = now.changed_since(was)
             effect = "other code now runs unasked" + (", and may pass what it stopped" if guards else "")
             text = f"changed `{name}`, which {_name(handler)} runs"
             yield AccessEdit("widened", "high", text, effect, handler.place, "head")

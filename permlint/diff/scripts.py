@@ -1,4 +1,4 @@
-"""What a hook runs, in a form that is equal on both sides unless the code differs."""
+"""What a hook or another command runs, in a form that is equal on both sides unless the code differs."""
 
 import os
 import re
@@ -13,8 +13,10 @@ from permlint.errors import PermlintError
 from permlint.folders import is_within
 from permlint.model.hooks import FACTS, Handler
 from permlint.model.shell.line import QUOTED
+from permlint.sources.document import Document
 from permlint.sources.files import SideFiles
 from permlint.sources.hook_scripts import locate_script, scripts_of, with_stand_ins
+from permlint.sources.kinds import RUN_KINDS
 from permlint.sources.limits import MAX_BASELINE_BYTES
 from permlint.sources.project import Project
 lazy from permlint.model.shell.grammar import BASH
@@ -35,6 +37,10 @@ class Code(NamedTuple):
     def meaning(self) -> Hashable:
         return self.starts, tuple(meaning for _, meaning in self.files) or self.name
 
+    def changed_since(self, earlier: Code) -> str:
+        """The name of the first file that differs."""
+        return next((file[0] for file in self.files if file not in earlier.files), self.name)
+
 
 class Launch(NamedTuple):
     command: str  # with paths in one spelling, and a placeholder for each script
@@ -44,10 +50,11 @@ class Launch(NamedTuple):
 def launch_of(project: Project, files: SideFiles, handler: Handler) -> Launch:
     """Raises PermlintError if a script cannot be read."""
     scripts, written = [], set()
+    document = project.document(handler.place.file)
+    if document.kind in ("mcp", *RUN_KINDS) and not document.plugin:  # its paths start where the settings' do
+        document = Document(os.path.join(project.root, ".claude", "settings.json"), b"", "project")
     for script in scripts_of(handler) if handler.text("type") == "command" else ():
-        if not script.literal and (
-            path := locate_script(project, project.document(handler.place.file), script)
-        ):
+        if not script.literal and (path := locate_script(project, document, script)):
             code = tuple(_with_helpers(project.root, files, path))
             starts = bool(code) and (script.runner is not None or files.is_executable(path))
             scripts.append(Code(_name(project.root, path), code, starts))

@@ -51,6 +51,15 @@ def server_edits(pair: Pair) -> Iterator[AccessEdit]:
             yield AccessEdit("narrowed", "low", text, "it no longer starts", server.place.key, "base")
 
 
+def kept_servers(pair: Pair) -> Iterator[tuple[McpServer, McpServer]]:
+    """Both versions of each server that starts as it did."""
+    old = _running(pair, "base", pair.before)
+    for server, _ in _running(pair, "head", pair.after):
+        alike = [one for one, _ in old if _starts_alike(one, server)]
+        if alike:
+            yield min(alike, key=lambda one: one.name != server.name), server
+
+
 def _running(pair: Pair, side: Version, permissions: Permissions) -> _Running:
     project = pair.projects[side]
     files = ((server, project.document(server.place.file)) for server in project.servers)

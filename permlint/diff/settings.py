@@ -23,14 +23,26 @@ def setting_edits(pair: Pair) -> Iterator[AccessEdit]:
     for name, listed in facts("lists").items():
         if _counts(pair, name):
             yield from list_edits(pair, name, listed)
-    commands = dict.fromkeys(
-        data.load("rules/risks.yaml")["credential_commands"], facts("credential_command")
-    )
-    for name, fact in {**commands, **facts("values")}.items():
+    for name, fact in _value_facts().items():
         keys = tuple(name.split("."))
         old, new = pair.before.setting(*keys), pair.after.setting(*keys)
         if (old or None) != (new or None) and _counts(pair, name):
             yield _edit(pair, keys, bool(new), fact["risk"], _assignment(name, old, new), fact["effect"])
+
+
+def _value_facts() -> dict[str, Any]:
+    names = data.load("rules/risks.yaml")["credential_commands"]
+    return {**dict.fromkeys(names, facts("credential_command")), **facts("values")}
+
+
+def kept_commands(pair: Pair) -> Iterator[tuple[str, str]]:
+    """The settings that start the same command on both sides, each with that command."""
+    for name, fact in _value_facts().items():
+        keys = tuple(name.split("."))
+        if fact.get("is_command") and pair.holders("head", keys) and _counts(pair, name):
+            command = pair.after.setting(*keys)
+            if isinstance(command, str) and command == pair.before.setting(*keys):
+                yield name, command
 
 
 def _counts(pair: Pair, name: str) -> bool:
