@@ -85,7 +85,6 @@ def test_a_weakened_guard_hook_widens(root, base, head, edit):
         (sandbox(excludedCommands=["git *"]), sandbox(excludedCommands=["git push", "git:*"])),
         (hook(matcher="Edit|Write"), hook(matcher="Write|Edit")),
         (hook(matcher="*"), hook(matcher="", statusMessage="Checking")),
-        ({}, {"enabledPlugins": {"tools@market": False}}),
     ],
 )
 def test_harmless_settings_change_nothing(root, base, head):
@@ -181,3 +180,7 @@ def test_a_grant_that_is_renamed_or_moves_to_a_narrower_context_does_not_widen(r
     assert changes(root, {SETTINGS: {}}, agent("tools: Read, Bash")) == NO_CHANGE
     found = changes(root, {SETTINGS: permissions(allow=["Bash(make *)"])}, {**granting, SETTINGS: {}})
     assert (found["widened"], len(found["narrowed"])) == ([], 1)
+
+
+def test_turning_off_a_plugin_that_the_project_never_had_is_no_change(root):
+    assert between(root, {}, {"enabledPlugins": {"tools@market": False}}) == NO_CHANGE
