@@ -177,6 +177,39 @@ def test_only_lets_through_just_what_it_lists(root, files, holds):
     assert len(broken(root, ONLY, files)) == (not holds)
 
 
+@pytest.mark.parametrize("pattern", ["@acme/mcp@*", "@acme/*"])
+@pytest.mark.parametrize(
+    "spec",
+    ["npm:other", "github:a/b", "a/b", "git+ssh://git@a.test/b", "https://a.test/b", "file:b", ".", "b.tgz"],
+)
+def test_a_wildcard_stands_for_no_other_source_of_a_package(root, pattern, spec):
+    files = server(command="npx", args=[f"@acme/mcp@{spec}"])
+    assert len(broken(root, f'only: {{mcp-servers: ["npx {pattern}"]}}', files)) == 1
+
+
+@pytest.mark.parametrize(
+    ("pattern", "line"),
+    [
+        ("npx @acme/mcp@*", "npx @acme/mcp@latest"),
+        ("npx @acme/mcp@*", "npx @acme/mcp@^1.2.0-rc.1 git@a.test:b/c"),
+        ("npx @acme/mcp@github:acme/*", "npx @acme/mcp@github:acme/mcp"),
+        ("docker run mcp@*", "docker run mcp@sha256:abc"),
+    ],
+)
+def test_a_version_or_a_listed_source_is_the_package(root, pattern, line):
+    command, *args = line.split()
+    assert broken(root, f'only: {{mcp-servers: ["{pattern}"]}}', server(command=command, args=args)) == []
+
+
+@pytest.mark.parametrize(
+    ("helper", "holds"), [("./token a", True), ("other", False), ("./token a; b", False)]
+)
+def test_a_headers_helper_must_be_listed(root, helper, holds):
+    files = server(type="http", url="https://a.example.com/", headersHelper=helper)
+    found = broken(root, 'only: {mcp-servers: ["https://a.example.com/*", "./token *"]}', files)
+    assert ["`headersHelper`" in one["help"] for one in found] == [True] * (not holds)
+
+
 @pytest.mark.parametrize(("url", "holds"), [("a.example.com/", True), ("other.test/a.example.com", False)])
 def test_a_wildcard_in_a_bare_host_stays_in_the_host(root, url, holds):
     entry = 'only: {mcp-servers: ["https://*.example.com"]}'

@@ -16,6 +16,8 @@ NOUNS = frozendict(
     {"mcp-servers": "MCP server", "plugins": "plugin", "marketplaces": "marketplace", "hooks": "hook"}
 )
 _URL = r"(?s)([\w*]+://[^/\\?#]*)(.*)"
+# `name@spec`, where the spec is an alias, a repository, a URL, a folder or an archive.
+_OTHER_SOURCE = r"(?i)(?:-[\w-]+=)?(?:@[^@/]+/)?[^@/:]+@(?!sha256:)(?:\.|.*[:/\\]|.*\.(?:tgz|tar))"
 
 
 class Item(NamedTuple):
@@ -41,7 +43,11 @@ def items_of(project: Project, kind: str) -> Iterator[Item]:
     if kind == "mcp-servers":
         managed = (file for file in settings if file.scope == "managed")
         more = (one for file in managed for one in servers_in(*_at(file, "managedMcpServers")))
-        yield from (Item(one.address, one.place.key) for one in (*project.servers, *more) if one.address)
+        for server in (*project.servers, *more):
+            if server.address:
+                yield Item(server.address, server.place.key)
+            if helper := server.text("headersHelper"):
+                yield Item(helper, server.place.child("headersHelper"), is_shell=True)
     elif kind == "hooks":
         for hook in project.hooks:
             if hook.command:
@@ -71,7 +77,7 @@ def marketplace_name(source: Mapping[str, Any]) -> str:
 
 
 def _matches(pattern: str, text: str) -> bool:
-    if pattern != "*" and text.count("/../") > pattern.count("/../"):
+    if pattern != "*" and (text.count("/../") > pattern.count("/../") or _swaps_package(pattern, text)):
         return False
     pairs = [(pattern, text)]
     if (wanted := re.fullmatch(_URL, pattern)) and (wanted[2] or not pattern.endswith("*")):
@@ -80,6 +86,15 @@ def _matches(pattern: str, text: str) -> bool:
             [(wanted[1].lower(), given[1].lower()), (wanted[2] or "/", given[2] or "/")] if given else pairs
         )
     return all(Glob(own.split("*")).matches(part) for own, part in pairs)
+
+
+def _swaps_package(pattern: str, text: str) -> bool:
+    """Whether a package that the pattern names comes from a source that it does not name."""
+    for word in (word for word in text.split() if re.match(_OTHER_SOURCE, word)):
+        naming = [own for own in pattern.split() if own != "*" and word.startswith(own.partition("*")[0])]
+        if naming and not any(re.match(_OTHER_SOURCE, own) for own in naming):
+            return True
+    return False
 
 
 def _loads_by_itself(plugin: str) -> bool:

@@ -21,10 +21,12 @@ def unlisted(policy: Policy, project: Project) -> Iterator[Breach]:
         blank = Breach(policy.id, place, None, f"the policy allows {demand}", "", kind)
         for item in items_of(project, kind):
             if not item.is_among(patterns):
+                is_helper = item.place.keys[-1:] == ("headersHelper",) and item.is_shell
+                verb, culprit = ("runs", "`headersHelper`") if is_helper else ("is", noun)
                 yield blank._replace(
                     cause=item.place,
-                    message=f"{blank.message}, yet this one is `{shorten(item.name, 200)}`",
-                    help=f"remove this {noun}, or have it added to the policy's list",
+                    message=f"{blank.message}, yet this one {verb} `{shorten(item.name, 200)}`",
+                    help=f"remove this {culprit}, or have it added to the policy's list",
                     subject=item.name,
                 )
         if is_managed(project) and "*" not in patterns:
