@@ -223,6 +223,30 @@ def test_a_run_that_skips_the_settings_loses_their_denies(root, sources, holds):
     assert ["`--settings`" in one["help"] and not one["fix"] for one in found] == [True] * (not holds)
 
 
+SANDBOXED = "settings: {required: [sandbox], properties: {sandbox: {properties: {enabled: {const: true}}}}}"
+OFF = """'{"sandbox":{"enabled":false}}'"""
+
+
+@pytest.mark.parametrize(
+    ("files", "holds"),
+    [
+        ({"a.sh": f"claude -p go --settings {OFF}"}, False),
+        ({"a.sh": "claude -p go --setting-sources user"}, False),
+        ({"a.sh": """claude -p go --settings '{"model":"opus"}'"""}, True),
+        (workflow(f"claude_args: --settings {OFF}"), False),
+        (workflow(f"settings: {OFF}"), True),  # user settings, which the project's beat
+    ],
+)
+def test_a_schema_holds_in_each_run(root, files, holds):
+    found = broken(root, SANDBOXED, {SETTINGS: {"sandbox": {"enabled": True}}, **files})
+    assert [one["path"] for one in found] == [*files] * (not holds)
+
+
+def test_a_run_does_not_repeat_what_the_settings_lack(root):
+    files = {**allowing(), "a.sh": """claude -p go --settings '{"model":"opus"}'"""}
+    assert len(broken(root, SANDBOXED, files)) == 1
+
+
 def test_the_fix_for_a_mode_closes_every_shell(root):
     files = {**allowing(), "a.sh": "claude -p go --dangerously-skip-permissions\n"}
     assert broken(root, "never-allow: [{operation: force-push}]", files)

@@ -35,6 +35,7 @@ from permlint.sources.project import Project
 lazy from permlint.analysis.effects import is_explained, unknown_allows, unknown_in
 lazy from permlint.checks.policy.managed import at_worst
 lazy from permlint.checks.policy.only import unlisted
+lazy from permlint.checks.policy.run_settings import shortfalls_in_runs
 lazy from permlint.checks.policy.settings_schema import dotted, shortfalls
 
 
@@ -236,6 +237,7 @@ def _of_settings(policy: Policy, project: Project) -> Iterator[Breach]:
     place = policy.place.child("settings").key if policy.place.keys[0] == "policy" else policy.place
     try:
         found = shortfalls(policy.schema, project.permissions.settings)
+        in_runs = list(shortfalls_in_runs(policy.schema, project, found))
     except Undecided:
         message = "it is undecided whether the settings fit the policy's schema: checking them does not end"
         yield Breach(policy.id, place, None, message, "simplify the schema's regexes and references", "")
@@ -249,3 +251,7 @@ def _of_settings(policy: Policy, project: Project) -> Iterator[Breach]:
             fix = at and Fix(help, False, (Put(at, value),))
         message = f"the policy demands that {problem}"
         yield Breach(policy.id, place, at, message, help, dotted(keys), fix=fix)
+    for label, at, (keys, problem, value) in in_runs:
+        change = "change them to fit" if value is None else f"set `{dotted(keys)}` to `{json.dumps(value)}`"
+        message = f"the policy demands that {problem}, which does not hold in {label}"
+        yield Breach(policy.id, place, at, message, f"in this run's own settings, {change}", dotted(keys))
