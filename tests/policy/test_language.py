@@ -247,6 +247,12 @@ def test_a_run_does_not_repeat_what_the_settings_lack(root):
     assert len(broken(root, SANDBOXED, files)) == 1
 
 
+@pytest.mark.parametrize(("pattern", "holds"), [("npm publish", True), ("npm publish *", False)])
+def test_added_flags_need_a_wildcard(root, pattern, holds):
+    found = broken(root, f'never-allow: ["Bash({pattern})"]', allowing("Bash(npm publish --tag x)"))
+    assert len(found) == (not holds)
+
+
 def test_the_fix_for_a_mode_closes_every_shell(root):
     files = {**allowing(), "a.sh": "claude -p go --dangerously-skip-permissions\n"}
     assert broken(root, "never-allow: [{operation: force-push}]", files)
