@@ -253,6 +253,12 @@ def test_added_flags_need_a_wildcard(root, pattern, holds):
     assert len(found) == (not holds)
 
 
+def test_a_pass_names_an_allow_that_runs_code_indirectly(root):
+    rule = "Bash(git submodule foreach *)"
+    assert broken(root, "never-allow: [{operation: force-push}]", allowing(rule)) == []
+    assert rule in " ".join(permlint("--select", "p").out.split())
+
+
 def test_the_fix_for_a_mode_closes_every_shell(root):
     files = {**allowing(), "a.sh": "claude -p go --dangerously-skip-permissions\n"}
     assert broken(root, "never-allow: [{operation: force-push}]", files)

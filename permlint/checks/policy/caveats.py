@@ -34,7 +34,7 @@ def caveats_of(project: Project, config: Config) -> Iterator[Caveat]:
         start = pattern.language.prefix.strip()
         effects = {*knowledge.shared.risks(rule.content or ""), *(knowledge.shared.effects(start) or ())}
         scripts, is_listed = knowledge.unfollowed(rule.content or "")
-        if "runs-code" in effects or not start:
+        if effects & {"runs-code", "runs-code-indirectly"} or not start:
             yield "code", rule.text
         elif scripts and (command := run_by(project, rule, performing(knowledge, scripts, invents=False))):
             yield "script", rule.text if command == start else f"{rule.text}`, as in `{command}"
