@@ -24,6 +24,7 @@ def allowing(*rules, **lists):
         ("loses-work", "Bash(git reset *)"),
         ("reaches-network", "WebFetch"),
         ("reads-secrets", "Read(~/.ssh/**)"),
+        ("reads-secrets", "Bash(less *)"),
     ],
 )
 def test_an_effect_is_broken_with_a_witness(root, effect, rule):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import cast
 
+from permlint import data
 from permlint.analysis.calls import Calls, in_parts
 from permlint.analysis.region import Region
 from permlint.analysis.sets import matching, parameter_of, performing
@@ -47,7 +48,11 @@ def spellings(
     if wanted.kind == "operation":
         return performing(knowledge, knowledge.entries_of(wanted.text))
     if wanted.kind == "effect":
-        return in_parts(*with_effect(knowledge, permissions, cast(Effect, wanted.text)))
+        files = _secret_files() if wanted.text == "reads-secrets" else ()
+        return in_parts(
+            *with_effect(knowledge, permissions, cast(Effect, wanted.text)),
+            *(touching(knowledge, permissions, file) for file in files),
+        )
     pattern, own = parse_rule(wanted.text, "ask"), own_matches(knowledge, permissions, wanted)
     if is_path(wanted):
         if not pattern.content:  # a bare name is one tool, and others reach the same files
@@ -59,6 +64,12 @@ def spellings(
         entries = knowledge.entries_for(pattern.content)
         return performing(knowledge, entries) | own if entries else own
     return own
+
+
+def _secret_files() -> list[Rule]:
+    kinds = data.load("rules/risks.yaml")["sensitive_files"]
+    names = (name for kind in kinds if kind != "shell profiles" for name in kinds[kind])
+    return [parse_rule(f"Read(~/{name})", "ask") for name in names]
 
 
 def demanded(
