@@ -23,7 +23,9 @@ COMMANDS = {
     "server": "show findings in an editor, as a language server",
     "rules": "list the checks, or document one",
 }
-_ALLOCATIONS_PER_COLLECTION = 100_000  # at the default of 700, collecting takes a tenth of a run
+_ALLOCATIONS_PER_COLLECTION = (
+    400_000  # more than the lint of one project makes, of which one collection is a seventh
+)
 _YOUNG_PER_OLD = 100  # what grows old is in the caches, and stays
 
 
