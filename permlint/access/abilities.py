@@ -5,18 +5,29 @@ from functools import partial
 from typing import NamedTuple
 
 from permlint.access.audit import Ability, ProjectAccess
-from permlint.analysis.decisions import decided, granted_by
-from permlint.analysis.effects import allows_in, is_explained, unknown_allows, with_effect
+from permlint.analysis.calls import Calls
+from permlint.analysis.decisions import available, decided, granted_by
+from permlint.analysis.effects import (
+    allows_in,
+    fuller,
+    is_explained,
+    printing_near_secrets,
+    printing_secrets,
+    unknown_allows,
+    with_effect,
+)
 from permlint.analysis.search import Found, Unknown, is_empty
 from permlint.analysis.sets import matching
 from permlint.analysis.unasked import unasked
 from permlint.checks.policy.places import cause_of_grant
 from permlint.config.config import Expectation
 from permlint.errors import PermlintError
+from permlint.knowledge.base import Knowledge
 from permlint.knowledge.programs import EFFECTS
 from permlint.lint.jobs import project_name
 from permlint.model import tools
-from permlint.model.call import Call, Witness
+from permlint.model.call import Call, Witness, bash
+from permlint.model.command_pattern import command_pattern
 from permlint.model.context import Context
 from permlint.model.decide import decide
 from permlint.model.place import Place
@@ -42,16 +53,39 @@ def access_of(project: Project, locator: Locator) -> ProjectAccess:
     knowledge, permissions = project.knowledge, project.contexts[0].permissions
     answers: dict[str, _Answers] = {
         effect: [
-            answer
+            (context, _everyday(knowledge, calls, context, answer))
             for calls in with_effect(knowledge, permissions, effect)
-            for answer in unasked(calls, project.contexts)
+            for context, answer in unasked(calls, project.contexts)
         ]
         for effect in EFFECTS
     }
+    answers["reads-secrets"] = [*answers["reads-secrets"], *_printed_secrets(project)]
     guards: dict[str, list[str]] = {
         kind: [locator.mask(one.text) for one in permissions.rules if one.kind == kind] for kind in GUARDS
     }
     return _access(project, locator, answers)._replace(guards=guards)
+
+
+def _printed_secrets(project: Project) -> _Answers:
+    """The commands that print a key or a login, as far as the first file for which one runs unasked."""
+    knowledge, permissions = project.knowledge, project.contexts[0].permissions
+    if any(any(unasked(calls, project.contexts)) for calls in printing_near_secrets(knowledge, permissions)):
+        for calls in printing_secrets(knowledge, permissions):
+            yield from (answers := list(unasked(calls, project.contexts)))
+            if any(isinstance(answer, Found) for _, answer in answers):
+                return
+
+
+def _everyday(
+    knowledge: Knowledge, calls: Calls, context: Context, answer: Found | Unknown
+) -> Found | Unknown:
+    """The same answer, with operands where its command is the bare start of its rule."""
+    if isinstance(answer, Found) and isinstance(rule := answer.grant, Rule) and rule.tool == "Bash":
+        start = command_pattern(rule.content or "*").language.prefix.strip()
+        if answer.call == bash(start):
+            same = calls & available(context, granted_by(context.permissions, rule))
+            return Found(next(filter(same.has, map(bash, fuller(knowledge, start))), answer.call), rule)
+    return answer
 
 
 def answer_to(question: Question, project: Project, locator: Locator) -> ProjectAccess:

@@ -55,7 +55,7 @@ def closing(audit: Audit) -> Iterator[str]:
         if undecided := [project.path for project in others if project.undecided]:
             yield f"Undecided in {quoted(undecided)}."
         if doubtful := sum(bool(project.unknown or project.unread) for project in others):
-            yield f"permlint cannot judge some allows or files in {count(doubtful, 'other project')}."
+            yield f"permlint cannot judge some allows or files in {count(doubtful, 'project')} not listed."
         yield f"`{audit.question}` runs unasked in {len(audit.listed):,} of {total}."
     elif len(audit.projects) != 1:
         if unread := [path for project in audit.projects for path in project.unread]:

@@ -13,6 +13,7 @@ from permlint.model.context import Context
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule, parse_rule
 from permlint.model.shell.syntax import parse
+lazy from permlint.analysis.touching import touching
 
 _ANY_HOST = "any-host.example"
 
@@ -20,6 +21,26 @@ _ANY_HOST = "any-host.example"
 def with_effect(knowledge: Knowledge, permissions: Permissions, effect: Effect) -> list[Calls]:
     """The commands that have it; then a fetch from any host, or a read of a key or a login."""
     return [having(knowledge, effect), *beside_commands(permissions, effect)]
+
+
+def printing_secrets(knowledge: Knowledge, permissions: Permissions) -> Iterator[Calls]:
+    """For each key or login, the commands that read it."""
+    return (touching(knowledge, permissions, file) for file in _secret_files())
+
+
+def printing_near_secrets(knowledge: Knowledge, permissions: Permissions) -> Iterator[Calls]:
+    """A few sets that hold all of those: a proof about these spares a search for each file."""
+    starts = dict.fromkeys((file.content or "")[: len("~/.")] for file in _secret_files())
+    return (touching(knowledge, permissions, parse_rule(f"Read({start}*)", "ask")) for start in starts)
+
+
+def fuller(knowledge: Knowledge, command: str) -> list[str]:
+    """The examples that go on from a command, as they are listed. No one types the bare `rm` of `rm *`."""
+    name = command.partition(" ")[0]
+    program = knowledge.commands.program(name)
+    entries = program.near(command.split(" ")[1:]) if program else ()
+    examples = (entry.form._replace(programs=(name,)).example for entry in entries)
+    return [one for one in examples if one.startswith(f"{command} ")]
 
 
 def is_explained(knowledge: Knowledge, effect: str, grant: Grant | None) -> bool:
@@ -36,13 +57,15 @@ def is_explained(knowledge: Knowledge, effect: str, grant: Grant | None) -> bool
 
 
 def beside_commands(permissions: Permissions, effect: Effect) -> list[Calls]:
-    rules = []
     if effect == "reaches-network":
-        rules = [f"WebFetch(domain:{_ANY_HOST})"]
-    elif effect == "reads-secrets":
-        kinds = data.load("rules/risks.yaml")["sensitive_files"]
-        rules = [f"Read(~/{name})" for kind in kinds if kind != "shell profiles" for name in kinds[kind]]
-    return [matching(permissions, *(parse_rule(text, "ask") for text in rules))] if rules else []
+        return [matching(permissions, parse_rule(f"WebFetch(domain:{_ANY_HOST})", "ask"))]
+    return [matching(permissions, *_secret_files())] if effect == "reads-secrets" else []
+
+
+def _secret_files() -> list[Rule]:
+    kinds = data.load("rules/risks.yaml")["sensitive_files"]
+    names = (name for kind in kinds if kind != "shell profiles" for name in kinds[kind])
+    return [parse_rule(f"Read(~/{name})", "ask") for name in names]
 
 
 def allows_in(contexts: Iterable[Context]) -> Iterator[tuple[Context, Rule]]:

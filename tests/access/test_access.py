@@ -160,3 +160,13 @@ def test_a_lint_of_one_project_ends_with_one_line(root):
     assert permlint("shop").out.splitlines()[-1].startswith("Runs unasked: loses-work, publishes")
     assert permlint("careful").out.endswith("no risky command was found (permlint access)\n")
     assert "Runs unasked" not in permlint().out
+
+
+def test_a_command_that_prints_a_key_reads_secrets(root):
+    assert "reads-secrets" in audited(root, allowing("Bash(less *)"))["."]["can"]
+
+
+def test_a_call_has_its_operands(root):
+    lay_out(root, allowing("Bash(mv *)"))
+    assert "`mv notes.txt copy.txt`" in permlint("access").out
+    assert "`mv notes.txt copy.txt`" in permlint("--pedantic").out

@@ -143,4 +143,4 @@ def test_the_help_of_a_destructive_allow_ends_the_warning(tmp_path, allow):
 
 def test_a_destructive_allow_shows_an_everyday_command(tmp_path):
     [found] = lint(tmp_path, rules(allow=["Bash(rm:*)"]), "destructive-allow")
-    assert found["witness"]["tool_input"] == {"command": "rm -r build"}
+    assert found["witness"]["tool_input"] == {"command": "rm -r -f build"}

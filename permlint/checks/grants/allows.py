@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from permlint.analysis.calls import Calls, listed
 from permlint.analysis.decisions import granted_by
+from permlint.analysis.effects import fuller
 from permlint.analysis.search import witness_of
 from permlint.analysis.sets import performing
 from permlint.checks.api import Finding
@@ -105,10 +106,12 @@ def _harms_of(
 
 def _everyday_witness(project: Project, rule: Rule, entries: Sequence[Entry]) -> str | None:
     """A bare `rm` is what `rm *` matches first, but a person would name a file."""
-    command = run_by(project, rule, performing(project.knowledge, entries, invents=False))
-    longer = (entry.form.example for entry in entries if entry.form.example.startswith(f"{command} "))
-    is_bare = command == command_pattern(rule.content or "*").language.prefix.strip()
-    return (is_bare and first_allowed(project, rule, sorted(longer, key=len))) or command
+    calls = performing(project.knowledge, entries, invents=False)
+    command = run_by(project, rule, calls)
+    if command != command_pattern(rule.content or "*").language.prefix.strip():
+        return command
+    longer = (one for one in fuller(project.knowledge, command) if calls.has(bash(one)))
+    return first_allowed(project, rule, longer) or command
 
 
 def _says_all(project: Project, harm: Harm, risks: Mapping[Effect, Sequence[Entry]]) -> bool:

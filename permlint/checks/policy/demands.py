@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import cast
 
-from permlint import data
 from permlint.analysis.calls import Calls, in_parts
 from permlint.analysis.region import Region
 from permlint.analysis.sets import matching, parameter_of, performing
@@ -15,7 +14,7 @@ from permlint.model.call import Call
 from permlint.model.permissions import Permissions
 from permlint.model.rule import Rule, parse_rule, write_rule
 from permlint.model.shell.syntax import parse
-lazy from permlint.analysis.effects import with_effect
+lazy from permlint.analysis.effects import printing_secrets, with_effect
 lazy from permlint.analysis.touching import redirecting, touching
 lazy from permlint.knowledge.synonyms import synonyms_of
 
@@ -48,11 +47,8 @@ def spellings(
     if wanted.kind == "operation":
         return performing(knowledge, knowledge.entries_of(wanted.text))
     if wanted.kind == "effect":
-        files = _secret_files() if wanted.text == "reads-secrets" else ()
-        return in_parts(
-            *with_effect(knowledge, permissions, cast(Effect, wanted.text)),
-            *(touching(knowledge, permissions, file) for file in files),
-        )
+        printing = printing_secrets(knowledge, permissions) if wanted.text == "reads-secrets" else ()
+        return in_parts(*with_effect(knowledge, permissions, cast(Effect, wanted.text)), *printing)
     pattern, own = parse_rule(wanted.text, "ask"), own_matches(knowledge, permissions, wanted)
     if is_path(wanted):
         if not pattern.content:  # a bare name is one tool, and others reach the same files
@@ -64,12 +60,6 @@ def spellings(
         entries = knowledge.entries_for(pattern.content)
         return performing(knowledge, entries) | own if entries else own
     return own
-
-
-def _secret_files() -> list[Rule]:
-    kinds = data.load("rules/risks.yaml")["sensitive_files"]
-    names = (name for kind in kinds if kind != "shell profiles" for name in kinds[kind])
-    return [parse_rule(f"Read(~/{name})", "ask") for name in names]
 
 
 def demanded(
