@@ -187,7 +187,7 @@ def _spelled_out(permissions: Permissions, region: Region) -> Iterator[str]:
     stem = region.narrowest or EVERYTHING
     if not set("|&;<>").isdisjoint(text := stem.instances("example")[-1]):
         yield text
-    asks = (rule for rule, _ in permissions.near("Bash", stem) if rule.kind == "ask")
+    asks = (rule for rule, _ in _near(permissions, "Bash", stem.prefix, ("ask",)))
     yield from filter(None, map(literal_of, asks))  # an exact ask is tried before a deny with a wildcard
 
 

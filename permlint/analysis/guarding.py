@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from permlint.analysis.calls import Calls
 from permlint.analysis.decisions import granted_by, guarded
@@ -147,7 +148,7 @@ def _closed(
 def _without_covered(permissions: Permissions, guards: Guards) -> Guards:
     """Without those that another guard covers, and those for commands that no allow reaches."""
     kept, together = set(guards), permissions.with_grants(guards)
-    allows = [rule for rule in permissions.rules if not rule.is_guard]
+    allows = list(islice((rule for rule in permissions.rules if not rule.is_guard), 2))
 
     def stays(other: Rule) -> bool:
         return other in kept or other not in guards

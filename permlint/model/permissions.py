@@ -16,6 +16,7 @@ lazy from permlint.model.hook_approval import Approval
 MODES = ("default", "acceptEdits", "plan", "dontAsk", "auto", "bypassPermissions")
 
 _MOST_REMEMBERED = 50_000
+_MOST_STEMS = 500  # remembered; each may be near every rule
 
 _Entry = tuple[int, Rule, Language]
 
@@ -39,6 +40,7 @@ class Permissions:
         self.mode: str = mode if mode in MODES else "default"
         self._indexes: dict[str, LanguageIndex[_Entry]] = {}
         self._matched: dict[tuple[str, str], list[Rule]] = {}
+        self._near: dict[tuple[str, str], list[tuple[Rule, Language]]] = {}
 
     def with_rules(self, rules: Iterable[Rule]) -> Permissions:
         return Permissions(rules, self.site, self.settings, self.chosen_mode, self.approvals)
@@ -113,8 +115,13 @@ class Permissions:
         return known
 
     def near(self, tool: str, language: Language) -> list[tuple[Rule, Language]]:
-        """The rules that may share a subject with a language, each with its own."""
-        return [entry[1:] for entry in sorted(self._index(tool).compatible(language.prefix))]
+        """The rules that may share a subject with a language, each with its own. Do not change it."""
+        if (known := self._near.get((tool, language.prefix))) is None:
+            if len(self._near) > _MOST_STEMS:
+                self._near.clear()
+            found = sorted(self._index(tool).compatible(language.prefix))
+            known = self._near[tool, language.prefix] = [entry[1:] for entry in found]
+        return known
 
     @cached_property
     def parameter_rules(self) -> list[Rule]:
