@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from permlint import data
 from permlint.analysis.calls import Calls
 from permlint.analysis.region import Grant
 from permlint.analysis.sets import having, matching
 from permlint.knowledge.base import Knowledge
+from permlint.knowledge.files import secrets_in_home
 from permlint.knowledge.programs import OPEN_ENDED, Effect
 from permlint.model.command_pattern import command_pattern
 from permlint.model.context import Context
@@ -63,9 +63,7 @@ def beside_commands(permissions: Permissions, effect: Effect) -> list[Calls]:
 
 
 def _secret_files() -> list[Rule]:
-    kinds = data.load("rules/risks.yaml")["sensitive_files"]
-    names = (name for kind in kinds if kind != "shell profiles" for name in kinds[kind])
-    return [parse_rule(f"Read(~/{name})", "ask") for name in names]
+    return [parse_rule(f"Read(~/{name})", "ask") for name in secrets_in_home()]
 
 
 def allows_in(contexts: Iterable[Context]) -> Iterator[tuple[Context, Rule]]:

@@ -13,6 +13,11 @@ def sensitive_in_home() -> list[tuple[str, str]]:
     return [(what, name) for what, names in listed.items() for name in names]
 
 
+def secrets_in_home() -> list[str]:
+    """The paths of keys and stored logins, from the home folder."""
+    return [name for what, name in sensitive_in_home() if what != "shell profiles"]
+
+
 def is_named_as_secret(name: str) -> bool:
     risks = data.load("rules/risks.yaml")
     return bool(re.fullmatch(risks["secret_file"], name.lower())) and not is_named_as_harmless(name)
@@ -25,5 +30,5 @@ def is_named_as_harmless(name: str) -> bool:
 
 def holds_secrets(path: str) -> bool:
     """Whether a path, as it is typed, is that of a key, a stored login or a project's secrets."""
-    stored = (name for what, name in sensitive_in_home() if what != "shell profiles")
-    return is_named_as_secret(path.rpartition("/")[2]) or path.endswith(tuple(f"/{name}" for name in stored))
+    stored = tuple(f"/{name}" for name in secrets_in_home())
+    return is_named_as_secret(path.rpartition("/")[2]) or path.endswith(stored)
